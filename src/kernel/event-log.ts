@@ -1,3 +1,5 @@
+import { grown } from "../support/arrays.ts";
+
 export const EVENT_TYPES = [
   "app.submitted",
   "app.accepted",
@@ -69,11 +71,7 @@ export class EventLog {
   /** Does nothing unless the code is wanted. */
   add(code: number, subject: EventSubject, a = 0, b = 0, c = 0, d = 0, e = 0): void {
     if (!this.wants(code)) return;
-    if (this.filled === this.rows.length) {
-      const larger = new Float64Array(this.filled * 2);
-      larger.set(this.rows);
-      this.rows = larger;
-    }
+    if (this.filled === this.rows.length) this.rows = grown(this.rows, 2 * this.filled);
     const { rows, filled: at } = this;
     rows[at] = code;
     rows[at + 1] = this.clock.now;

@@ -110,7 +110,7 @@ export class Kernel implements WorkHost {
       this.transcript?.recorder.add({ fact: "refused", message: refusal.message });
       this.ledger.facts.push({ time: this.now, type: "askRefused", app, message: refusal.message });
     }
-    this.ledger.touch(this.ledger.runOf(attempt.app));
+    this.ledger.touch(this.ledger.runOf(attempt));
     this.done(step);
   }
 
@@ -134,8 +134,7 @@ export class Kernel implements WorkHost {
     // On Hadoop the kills that are due come with the move of the clock, before any request.
     this.workAwaitsTick = this.scheduler.deadline <= this.now;
     if (!this.workAwaitsTick) this.doDueWork();
-    this.ledger.queues.review(this.now);
-    this.ledger.waiting.review(this.now);
+    this.ledger.review();
   }
 
   private doDueWork(): void {
@@ -245,12 +244,12 @@ export class Kernel implements WorkHost {
         this.ask(attempt, askUpdate(command));
         break;
       case "finish":
-        this.ledger.runOf(attempt.app).failure = command.failure;
+        this.ledger.runOf(attempt).failure = command.failure;
         this.scheduler.finish(attempt);
         this.done({ op: "finish", app: command.app });
         break;
       default:
-        this.workshop.serve(attempt, this.ledger.runOf(attempt.app).works, command);
+        this.workshop.serve(attempt, this.ledger.runOf(attempt).works, command);
     }
   }
 

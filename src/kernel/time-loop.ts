@@ -52,6 +52,7 @@ export class TimeLoop {
     this.run(pause);
     const { facts } = ledger;
     ledger.facts = [];
+    ledger.journal.post();
     return {
       reached: kernel.now,
       idle: this.isIdle(),

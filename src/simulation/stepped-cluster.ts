@@ -155,7 +155,8 @@ export class SteppedCluster {
     const [app, sequence] = name.split(".").map(Number);
     const found = this.kernel.cluster.apps
       .get(app)
-      ?.attempt?.containers.find((other) => other.sequence === sequence);
+      ?.attempt?.containers()
+      .find((other) => other.sequence === sequence);
     if (found === undefined) throw new BadStep(`container ${name} is not running`);
     return found;
   }

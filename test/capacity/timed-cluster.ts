@@ -24,10 +24,8 @@ export class TimedCluster {
     const settings = readClusterSettings(site);
     this.beats = new Heartbeats(settings.heartbeatIntervalMs, skipping);
     const note = (text) => this.log.push(`${this.cluster.now} ${text}`);
-    const noteContainer = (what) => (container) =>
-      note(
-        `${what} ${container.attempt.app.id}#${container.id} ${container.node.name} ${container.locality}`,
-      );
+    const noteContainer = (what) => (container, detail) =>
+      note(`${what} ${container.attempt.app.id}#${container.id} ${container.node.name} ${detail ?? ""}`);
     const ignore = () => {};
     this.cluster = new Cluster(settings, this.beats, {
       allocated: noteContainer("allocated"),

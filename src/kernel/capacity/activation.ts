@@ -84,8 +84,8 @@ export class Activation {
 
   /** Counts a master against the limits or, with a sign of -1, frees its room. */
   charge(user: QueueUser, { masterPartition, app }: CapacityAttempt, sign: number): void {
-    this.leaf.books[masterPartition.index].amUsed.add(app.masterResource, sign);
-    user.shares[masterPartition.index].amUsed.add(app.masterResource, sign);
+    this.leaf.books[masterPartition.index].amUsed.addSigned(app.masterResource, sign);
+    user.shares[masterPartition.index].amUsed.addSigned(app.masterResource, sign);
     this.weigh(user);
   }
 

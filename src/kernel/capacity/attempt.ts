@@ -31,7 +31,7 @@ export class AttemptShare {
   get pending(): Resource {
     const pending = new Resource();
     for (const { partition, resource, count } of this.attempt.asks) {
-      if (partition === this.partition) pending.add(resource, count);
+      if (partition === this.partition) pending.addTimes(resource, count);
     }
     return pending;
   }

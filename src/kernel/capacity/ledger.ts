@@ -64,11 +64,12 @@ export class Ledger {
   /** Moves a reservation within its partition, which changes no one's books. */
   moveReservation(from: Held, node: Held["node"]): Held {
     const { cluster } = this.context;
-    const to = new Container(from.id, from.attempt, from.ask, node, from.resource, from.since);
+    const to = new Container(from.id, from.attempt, from.ask, node, from.resource);
     to.borrowed = from.borrowed;
     this.sleep.wakeReserved(from.node, from.ask);
     cluster.unreserve(from);
     cluster.reserve(to);
+    node.reservedAt = from.node.reservedAt;
     this.nodeChanged(from.node);
     this.nodeChanged(node);
     return to;
@@ -90,7 +91,7 @@ export class Ledger {
     const { index } = node.partition;
     leaf.parking.unpark();
     for (let share: QueueShare | undefined = leaf.shares[index]; share !== undefined; share = share.parent) {
-      share.used.add(resource, sign);
+      share.used.addSigned(resource, sign);
       if (share.entry.ranked || share.borrowingEntry.ranked) rankQueue(share, this.context);
     }
     leaf.users.charge(user, index, resource, sign);
@@ -123,8 +124,8 @@ export class Ledger {
   /** What follows an app that moves. The queues' `reserved` does not, in Hadoop. */
   carryReservation({ attempt, resource }: Held, inDefault: boolean, byMetrics: boolean, sign: number): void {
     if (inDefault) {
-      attempt.user.reserved.add(resource, sign);
-      attempt.leaf.reservedByAttempts.add(resource, sign);
+      attempt.user.reserved.addSigned(resource, sign);
+      attempt.leaf.reservedByAttempts.addSigned(resource, sign);
       attempt.leaf.order.unpark(attempt.user);
     }
     if (!byMetrics) return;
@@ -154,13 +155,13 @@ export class Ledger {
     const { index } = node.partition;
     ask.reReservations = 0;
     ask.reReservationsSince = this.context.cluster.heartbeats.position;
-    attempt.shares[index].reserved.add(resource, sign);
+    attempt.shares[index].reserved.addSigned(resource, sign);
     for (
       let share: QueueShare | undefined = attempt.leaf.shares[index];
       share !== undefined;
       share = share.parent
     ) {
-      share.reserved.add(resource, sign);
+      share.reserved.addSigned(resource, sign);
     }
     this.carryReservation(container, index === 0, index === 0, sign);
     this.nodeChanged(node);

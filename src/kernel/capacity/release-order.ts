@@ -8,7 +8,7 @@ import type { CapacityAttempt } from "./attempt.ts";
  * and the order in which unequal ones are given back reaches the float sum behind the user limit.
  */
 export function heldBy(attempt: CapacityAttempt, epoch: number): Container<CapacityAttempt>[] {
-  const held = attempt.containers.slice();
+  const held = attempt.containers();
   if (held.length > 1) {
     const tableSize = hashTableSize(attempt.peakContainers + 1);
     const bucketOf = (container: Container): number => hashBucket(containerHash(container, epoch), tableSize);

@@ -99,7 +99,7 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
     this.sleep.beforeChange();
     // Hadoop queues the second look at the cluster's size before the news of any master that is lost.
     if (this.homes.size > 0) this.later(() => this.tree.resize(this.tree.root));
-    for (const container of containersInHashOrder(node, this.cluster.settings.epoch)) {
+    for (const container of containersInHashOrder(this.cluster, node)) {
       this.endContainer(container, "nodeLost");
     }
     if (node.reservation !== undefined) this.ledger.dropReservation(node.reservation);

@@ -47,7 +47,7 @@ export class Demands {
   }
 
   addPending(user: QueueUser, size: Resource, count: number): void {
-    this.entryOf(user).item.pending.add(size, count);
+    this.entryOf(user).item.pending.addTimes(size, count);
     this.update(user);
   }
 

@@ -47,7 +47,7 @@ function pendingByQueue({ cluster }: Context): Map<QueueShare, Resource> {
     for (const { attempt, partition, resource, count } of app.attempt?.asks ?? []) {
       let share: QueueShare | undefined = attempt.leaf.shares[partition.index];
       for (; share !== undefined; share = share.parent)
-        ensure(pending, share, () => new Resource()).add(resource, count);
+        ensure(pending, share, () => new Resource()).addTimes(resource, count);
     }
   }
   return pending;

@@ -121,8 +121,8 @@ export class Users {
     this.admit(user);
     const share = user.shares[partition];
     const books = this.leaf.books[partition];
-    share.used.add(size, sign);
-    if (user.active) books.activeUsersUsed.add(size, sign);
+    share.used.addSigned(size, sign);
+    if (user.active) books.activeUsersUsed.addSigned(size, sign);
     const ratio = this.context.calculator.ratio(share.used, books.partition.total);
     books.usageRatio = fround(books.usageRatio + fround(ratio - share.ratio));
     share.ratio = ratio;
@@ -159,7 +159,7 @@ export class Users {
     else this.active.delete(user);
     const { books } = this.leaf;
     for (let partition = 0; partition < books.length; partition++) {
-      books[partition].activeUsersUsed.add(user.shares[partition].used, active ? 1 : -1);
+      books[partition].activeUsersUsed.addSigned(user.shares[partition].used, active ? 1 : -1);
     }
   }
 }

@@ -26,7 +26,10 @@ export class App<A extends Attempt = Attempt> {
   attempt: A | undefined = undefined;
   attempts = 0;
   failures = 0;
-  granted = 0;
+  /** The cluster's observer may set it when the app is accepted. */
+  tag = 0;
+  /** The containers of the attempts that have stopped. */
+  grantedEarlier = 0;
   /** Nodes on which a master failed, which later masters avoid. */
   failedMasterNodes: Set<string> | undefined = undefined;
 
@@ -42,30 +45,42 @@ export class App<A extends Attempt = Attempt> {
     this.user = submission.user;
     this.queuePath = submission.placement.path;
   }
+
+  get granted(): number {
+    return this.attempt?.granted ?? this.grantedEarlier;
+  }
 }
+
+const NO_SLOT = -1;
 
 /** One try at running an app. Each policy extends it with what it keeps per app. */
 export class Attempt {
   readonly app: App<this>;
-  readonly number: number;
+  readonly number: number = 0;
+  /** Within the limits on running apps. */
+  runnable = false;
+  /** Within the AM limits. Only the Capacity Scheduler has this stage. */
+  activated = false;
+  stopped = false;
+  reservations = 0;
+
+  // Every container reads the fields from here on, so they lie together.
   /** By ascending priority number, including those with nothing outstanding. */
   readonly asks: Ask<this>[] = [];
-  /** Running ones, in no particular order. */
-  readonly containers: Container<this>[] = [];
   /** Held in all partitions, without reservations. */
   readonly used = new Resource();
   /** The first container granted. It stays set after that container ends. */
   master: Container<this> | undefined = undefined;
   /** Containers asked for and not yet granted, over all priorities. */
   outstanding = 0;
-  reservations = 0;
   lastContainerId = 0;
-  peakContainers = 0;
-  /** Within the limits on running apps. */
-  runnable = false;
-  /** Within the AM limits. Only the Capacity Scheduler has this stage. */
-  activated = false;
-  stopped = false;
+  /** To the app, in this and earlier attempts. */
+  granted = 0;
+  /** The number under which the cluster's observer keeps the app's figures. */
+  readonly tag: number = 0;
+  /** Each has a running container, or else the number of the next vacant slot. */
+  readonly slots: (Container<this> | number)[] = [];
+  private vacantSlot = NO_SLOT;
 
   constructor(
     app: App,
@@ -73,6 +88,32 @@ export class Attempt {
   ) {
     this.app = app as App<this>;
     this.number = app.attempts;
+    this.granted = app.grantedEarlier;
+    this.tag = app.tag;
+  }
+
+  /** The running ones, in no particular order. */
+  containers(): Container<this>[] {
+    return this.slots.filter((held) => typeof held !== "number");
+  }
+
+  get peakContainers(): number {
+    return this.slots.length;
+  }
+
+  seat(container: Container<this>): void {
+    const { slots, vacantSlot } = this;
+    if (vacantSlot === NO_SLOT) container.slot = slots.push(container) - 1;
+    else {
+      this.vacantSlot = slots[vacantSlot] as number;
+      slots[vacantSlot] = container;
+      container.slot = vacantSlot;
+    }
+  }
+
+  unseat({ slot }: Container<this>): void {
+    this.slots[slot] = this.vacantSlot;
+    this.vacantSlot = slot;
   }
 
   /** The most urgent ask that has something outstanding. */

@@ -1,4 +1,5 @@
 import type { ClusterSettings } from "../../config/cluster-settings.ts";
+import { removeUnordered } from "../../support/arrays.ts";
 import type { NodeSpec } from "../../workload/node-spec.ts";
 import type { App, Attempt } from "./app.ts";
 import type { Ask } from "./ask.ts";
@@ -8,6 +9,7 @@ import { ClusterNode, Partition } from "./node.ts";
 import type { Observer } from "./observer.ts";
 import { PlaceNames } from "./places.ts";
 import { Resource } from "./resource.ts";
+import { Sizes } from "./sizes.ts";
 
 /** The books that both policies share: nodes, apps, containers and reservations. It decides nothing. */
 export class Cluster<A extends Attempt = Attempt> {
@@ -29,7 +31,10 @@ export class Cluster<A extends Attempt = Attempt> {
   readonly types: number;
   /** The most nodes that there have been, which sizes Hadoop's map of them. */
   peakNodes = 0;
+  readonly sizes = new Sizes();
   private nodesAdded = 0;
+  /** The running containers by node index. Most runs never ask, so it is kept only from the first time one does. */
+  private byNode: Container<A>[][] | undefined = undefined;
   private readonly recycled: Container<A>[] = [];
   /** The `grantOrder` of the latest container. */
   granted = 0;
@@ -49,18 +54,14 @@ export class Cluster<A extends Attempt = Attempt> {
     return this.partitions.find((partition) => partition.label === label);
   }
 
-  addNode({ name, rack, resource, label = "" }: NodeSpec): ClusterNode<A> {
+  addNode(spec: NodeSpec): ClusterNode<A> {
+    const { name, resource, label = "" } = spec;
     const partition = this.partitionNamed(label);
     if (partition === undefined) throw new Error(`node ${name} has the unknown label "${label}"`);
-    const node = new ClusterNode<A>(
-      this.nodesAdded++,
-      name,
-      rack,
-      Resource.of(resource),
-      partition,
-      this.places,
-    );
+    const total = this.sizes.shared(Resource.of(resource));
+    const node = new ClusterNode<A>(this.nodesAdded++, total, partition, spec, this.places);
     this.nodes.set(name, node);
+    this.byNode?.push([]);
     this.peakNodes = Math.max(this.peakNodes, this.nodes.size);
     this.heartbeats.add(node);
     this.count(node, 1);
@@ -80,8 +81,22 @@ export class Cluster<A extends Attempt = Attempt> {
   /** A container with the attempt's next id, to grant or to reserve. */
   newContainer(ask: Ask<A>, node: ClusterNode<A>, resource: Resource = ask.resource): Container<A> {
     const id = ++ask.attempt.lastContainerId;
-    const recycled = this.recycled.pop()?.renew(id, ask, node, resource, this.now);
-    return recycled ?? new Container(id, ask.attempt, ask, node, resource, this.now);
+    const recycled = this.recycled.pop();
+    return recycled === undefined
+      ? new Container(id, ask.attempt, ask, node, resource)
+      : recycled.renew(id, ask, node, resource);
+  }
+
+  /** In no particular order. */
+  containersOn(node: ClusterNode<A>): readonly Container<A>[] {
+    if (this.byNode === undefined) {
+      const byNode = Array.from({ length: this.nodesAdded }, (): Container<A>[] => []);
+      for (const { attempt } of this.apps.values()) {
+        for (const container of attempt?.containers() ?? []) byNode[container.node.index].push(container);
+      }
+      this.byNode = byNode;
+    }
+    return this.byNode[node.index];
   }
 
   /**
@@ -96,33 +111,26 @@ export class Cluster<A extends Attempt = Attempt> {
   grant(container: Container<A>, locality: Locality): void {
     const { attempt, node, resource } = container;
     container.state = "running";
-    container.since = this.now;
-    container.locality = locality;
-    container.sequence = ++attempt.app.granted;
-    if (node.containers.push(container) > node.peakContainers) node.peakContainers++;
-    container.slotInAttempt = (attempt.containers as Container<A>[]).push(container) - 1;
+    container.sequence = ++attempt.granted;
     container.grantOrder = ++this.granted;
-    if (container.slotInAttempt === attempt.peakContainers) attempt.peakContainers++;
+    if (++node.running > node.peakContainers) node.peakContainers++;
+    if (this.byNode !== undefined) this.byNode[node.index].push(container);
+    attempt.seat(container);
     container.ask.take(node, locality);
     node.available.subtract(resource);
     attempt.used.add(resource);
     attempt.outstanding--;
     attempt.master ??= container;
-    this.observer.allocated(container);
+    this.observer.allocated(container, locality);
   }
 
   release(container: Container<A>, cause: ReleaseCause): void {
     if (container.state !== "running") throw new Error(`container ${container.name} is not running`);
     const { attempt, node, resource } = container;
     container.state = "gone";
-    // A node's list is short, and a search of it is cheaper than fetching another container to renumber it.
-    const lastOnNode = node.containers.pop() as Container<A>;
-    if (lastOnNode !== container) node.containers[node.containers.indexOf(container)] = lastOnNode;
-    const lastInAttempt = attempt.containers.pop() as Container<A>;
-    if (lastInAttempt !== container) {
-      lastInAttempt.slotInAttempt = container.slotInAttempt;
-      attempt.containers[container.slotInAttempt] = lastInAttempt;
-    }
+    node.running--;
+    if (this.byNode !== undefined) removeUnordered(this.byNode[node.index], container);
+    attempt.unseat(container);
     node.available.add(resource);
     attempt.used.subtract(resource);
     this.observer.released(container, cause);
@@ -133,6 +141,7 @@ export class Cluster<A extends Attempt = Attempt> {
     container.wasReserved = true;
     container.grantOrder = ++this.granted;
     container.node.reservation = container;
+    container.node.reservedAt = this.now;
     const { ask } = container;
     container.attempt.reservations++;
     const held = ask.reservations.push(container);
@@ -150,8 +159,8 @@ export class Cluster<A extends Attempt = Attempt> {
   }
 
   private count(node: ClusterNode<A>, sign: number): void {
-    this.total.add(node.total, sign);
-    node.partition.total.add(node.total, sign);
+    this.total.addSigned(node.total, sign);
+    node.partition.total.addSigned(node.total, sign);
     node.partition.nodeCount += sign;
     this.nodesInRack.set(node.rack, (this.nodesInRack.get(node.rack) ?? 0) + sign);
   }

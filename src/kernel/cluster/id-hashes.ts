@@ -30,12 +30,15 @@ export function nodeHash(name: string): number {
 
 /** A node's running containers, in the order of its map. */
 export function containersInHashOrder<A extends Attempt>(
+  cluster: Cluster<A>,
   node: ClusterNode<A>,
-  epoch: number,
 ): Container<A>[] {
+  const { epoch } = cluster.settings;
   const size = hashTableSize(node.peakContainers);
   const bucketOf = (container: Container<A>): number => hashBucket(containerHash(container, epoch), size);
-  return node.containers.toSorted((a, b) => bucketOf(a) - bucketOf(b) || a.grantOrder - b.grantOrder);
+  return cluster
+    .containersOn(node)
+    .toSorted((a, b) => bucketOf(a) - bucketOf(b) || a.grantOrder - b.grantOrder);
 }
 
 /** The nodes that pass a test, in the order of Hadoop's map. */

@@ -130,7 +130,7 @@ export abstract class AppLifecycle<A extends Attempt> {
 
   protected applyAsk(ask: Ask<A>, update: AskUpdate, resource: Resource, partition: Partition): void {
     ask.attempt.outstanding += update.count - ask.count;
-    ask.apply(update, resource, partition, this.cluster.places);
+    ask.apply(update, this.cluster.sizes.shared(resource), partition, this.cluster.places);
   }
 
   /** Whether the attempt's master must keep off this node because an earlier one failed there. */
@@ -189,6 +189,7 @@ export abstract class AppLifecycle<A extends Attempt> {
   private stopAttempt(attempt: A): void {
     attempt.stopped = true;
     this.removeAttempt(attempt);
+    attempt.app.grantedEarlier = attempt.granted;
     attempt.app.attempt = undefined;
   }
 

@@ -1,3 +1,4 @@
+import type { NodeSpec } from "../../workload/node-spec.ts";
 import type { Attempt } from "./app.ts";
 import type { Container } from "./container.ts";
 import type { Lane } from "./heartbeats.ts";
@@ -18,40 +19,44 @@ export class Partition {
 }
 
 export class ClusterNode<A extends Attempt = Attempt> {
-  /** Goes negative in types that the resource calculator ignores. Reservations do not reduce it. */
-  readonly available: Resource;
-  /** In no particular order. */
-  readonly containers: Container<A>[] = [];
-  reservation: Container<A> | undefined = undefined;
+  /** Of Hadoop's id for it. */
+  readonly hash: number;
   /** The numbers of its name and its rack's. */
   readonly place: number;
   readonly rackPlace: number;
-  removed = false;
+  readonly name: string;
+  readonly rack: string;
+  /** Goes negative in types that the resource calculator ignores. Reservations do not reduce it. */
+  readonly available = new Resource();
+  reservation: Container<A> | undefined = undefined;
+  running = 0;
   peakContainers = 0;
-  /** Of Hadoop's id for it. */
-  readonly hash: number;
+  removed = false;
 
+  /** These three belong to `Heartbeats`. */
+  lane: Lane | undefined = undefined;
+  rank = -1;
+  phaseMs = 0;
+
+  /** When its reservation was first made, here or on another node. */
+  reservedAt = 0;
   /** Capacity: since when the reserved node's beats have been skipped, and whether each renews the reservation. */
   asleepSince = Infinity;
   renews = false;
 
-  /** These three belong to `Heartbeats`. */
-  lane: Lane | undefined = undefined;
-  phaseMs = 0;
-  rank = -1;
-
   constructor(
     /** Counts nodes from 0 in the order they were added, and is never used again. */
     readonly index: number,
-    readonly name: string,
-    readonly rack: string,
     readonly total: Resource,
     readonly partition: Partition,
+    { name, rack }: NodeSpec,
     places: PlaceNames,
   ) {
+    this.name = name;
+    this.rack = rack;
     this.place = places.numberOf(name);
     this.rackPlace = places.numberOf(rack);
-    this.available = total.clone();
     this.hash = nodeHash(name);
+    this.available.set(total);
   }
 }

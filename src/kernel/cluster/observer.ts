@@ -1,13 +1,13 @@
 import type { QueueListing } from "../../config/door.ts";
 import type { App, Attempt, FinalState } from "./app.ts";
-import type { Container, ReleaseCause } from "./container.ts";
+import type { Container, Locality, ReleaseCause } from "./container.ts";
 
 /** Hears what a scheduler does, as it does it. It must not call the scheduler back. */
 export interface Observer {
   accepted(app: App): void;
   /** The attempt's `runnable` or `activated` may have changed. */
   admissionChanged(attempt: Attempt): void;
-  allocated(container: Container): void;
+  allocated(container: Container, locality: Locality): void;
   released(container: Container, cause: ReleaseCause): void;
   reserved(container: Container): void;
   unreserved(container: Container): void;

@@ -53,11 +53,24 @@ export class Resource {
     return this;
   }
 
-  add(other: Resource, times = 1): this {
+  /** Kept apart from `addTimes`: one negative zero from a product would move every sum into floating point. */
+  add(other: Resource): this {
+    this.memory += other.memory;
+    this.vcores += other.vcores;
+    if (other.custom !== undefined) this.addCustom(other, 1);
+    return this;
+  }
+
+  addTimes(other: Resource, times: number): this {
     this.memory = compact(this.memory + other.memory * times);
     this.vcores = compact(this.vcores + other.vcores * times);
     if (other.custom !== undefined) this.addCustom(other, times);
     return this;
+  }
+
+  /** Adds or, with a sign of -1, subtracts. */
+  addSigned(other: Resource, sign: number): this {
+    return sign > 0 ? this.add(other) : this.subtract(other);
   }
 
   subtract(other: Resource): this {

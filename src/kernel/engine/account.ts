@@ -1,53 +1,108 @@
+import { grown } from "../../support/arrays.ts";
 import type { Usage } from "../view.ts";
 import { noTime } from "../waiting/reason-clock.ts";
 
-/** The running totals of a queue or a user. */
+/** The columns of an account's row. The peaks are those since `restartPeaks`. */
+const MEMORY_MB = 0;
+const VCORES = 1;
+const CONTAINERS = 2;
+const MEMORY_MB_MS = 3;
+const SINCE = 4;
+const DEMAND_MB = 5;
+const PEAK_MEMORY_MB = 6;
+const PEAK_DEMAND_MB = 7;
+const ROW = 8;
+const NO_PARENT = -1;
+
+/** The figures that every container changes. As fields of objects, V8 would box each of them apart. */
+export class AccountTable {
+  rows = new Float64Array(0);
+  /** By account: whether it has changed since the last round's end. */
+  changed = new Uint8Array(0);
+  private parents = new Int32Array(0);
+  private size = 0;
+
+  open(parent: Account | undefined): Account {
+    const id = this.size++;
+    if (id === this.parents.length) {
+      this.rows = grown(this.rows, 2 * this.size * ROW);
+      this.changed = grown(this.changed, 2 * this.size);
+      this.parents = grown(this.parents, 2 * this.size);
+    }
+    this.parents[id] = parent?.id ?? NO_PARENT;
+    return new Account(this, id, parent);
+  }
+
+  /** Adds to what is held and to what is held or asked for, here and above. */
+  post(
+    account: number,
+    memoryMb: number,
+    vcores: number,
+    granted: number,
+    demandMb: number,
+    now: number,
+  ): void {
+    const { rows, changed, parents } = this;
+    for (let id = account; id !== NO_PARENT; id = parents[id]) {
+      const at = id * ROW;
+      const before = rows[at + MEMORY_MB];
+      const demand = rows[at + DEMAND_MB] + demandMb;
+      changed[id] = 1;
+      rows[at + DEMAND_MB] = demand;
+      if (demand > rows[at + PEAK_DEMAND_MB]) rows[at + PEAK_DEMAND_MB] = demand;
+      rows[at + CONTAINERS] += granted;
+      rows[at + VCORES] += vcores;
+      if (memoryMb === 0) continue;
+      rows[at + MEMORY_MB_MS] += before * (now - rows[at + SINCE]);
+      rows[at + SINCE] = now;
+      rows[at + MEMORY_MB] = before + memoryMb;
+      if (before + memoryMb > rows[at + PEAK_MEMORY_MB]) rows[at + PEAK_MEMORY_MB] = before + memoryMb;
+    }
+  }
+}
+
+/** The running totals of a queue or a user. Those in its row are as of the journal's last posting. */
 export class Account {
-  containers = 0;
   preempted = 0;
-  memoryMb = 0;
-  vcores = 0;
-  demandMb = 0;
-  /** Since `restartPeaks`. */
-  recentPeakMemoryMb = 0;
-  recentPeakDemandMb = 0;
   /** What apps that have left waited here, and not below, by reason; less what those moved here brought along. */
   readonly waitedMs = noTime();
-  /** Changed since the last round's end. */
-  changed = false;
-  /** As of that end: it had changed, or a queue above it had whose maximum could bind. */
+  /** As of the last round's end: it had changed, or a queue above it had whose maximum could bind. */
   disturbed = false;
   private earlierPeakMemoryMb = 0;
   private earlierPeakDemandMb = 0;
-  private memoryMbMs = 0;
-  private since = 0;
 
-  constructor(readonly parent: Account | undefined) {}
+  constructor(
+    private readonly table: AccountTable,
+    readonly id: number,
+    readonly parent: Account | undefined,
+  ) {}
 
-  /** Adds to what is held, here and above. */
-  hold(memoryMb: number, vcores: number, granted: number, now: number): void {
-    for (let account: Account | undefined = this; account !== undefined; account = account.parent) {
-      account.memoryMbMs += account.memoryMb * (now - account.since);
-      account.since = now;
-      account.memoryMb += memoryMb;
-      account.vcores += vcores;
-      account.containers += granted;
-      account.changed = true;
-      if (account.memoryMb > account.recentPeakMemoryMb) account.recentPeakMemoryMb = account.memoryMb;
-    }
+  get containers(): number {
+    return this.read(CONTAINERS);
   }
 
-  demand(memoryMb: number): void {
-    for (let account: Account | undefined = this; account !== undefined; account = account.parent) {
-      account.demandMb += memoryMb;
-      account.changed = true;
-      if (account.demandMb > account.recentPeakDemandMb) account.recentPeakDemandMb = account.demandMb;
-    }
+  get memoryMb(): number {
+    return this.read(MEMORY_MB);
   }
 
-  noteChange(): void {
-    this.changed = true;
-    this.parent?.noteChange();
+  get demandMb(): number {
+    return this.read(DEMAND_MB);
+  }
+
+  get recentPeakMemoryMb(): number {
+    return this.read(PEAK_MEMORY_MB);
+  }
+
+  get recentPeakDemandMb(): number {
+    return this.read(PEAK_DEMAND_MB);
+  }
+
+  /** Whether it has changed since this was last asked. */
+  takeChange(): boolean {
+    const { changed } = this.table;
+    if (changed[this.id] === 0) return false;
+    changed[this.id] = 0;
+    return true;
   }
 
   countPreemption(): void {
@@ -62,19 +117,24 @@ export class Account {
   restartPeaks(): void {
     this.earlierPeakMemoryMb = Math.max(this.earlierPeakMemoryMb, this.recentPeakMemoryMb);
     this.earlierPeakDemandMb = Math.max(this.earlierPeakDemandMb, this.recentPeakDemandMb);
-    this.recentPeakMemoryMb = this.memoryMb;
-    this.recentPeakDemandMb = this.demandMb;
+    this.table.rows[this.id * ROW + PEAK_MEMORY_MB] = this.memoryMb;
+    this.table.rows[this.id * ROW + PEAK_DEMAND_MB] = this.demandMb;
   }
 
   memoryMbSeconds(now: number): number {
-    return Math.round((this.memoryMbMs + this.memoryMb * (now - this.since)) / 1000);
+    return Math.round((this.read(MEMORY_MB_MS) + this.memoryMb * (now - this.read(SINCE))) / 1000);
   }
 
   usage(now: number): Usage {
-    const { containers, preempted, memoryMb, vcores, demandMb } = this;
+    const { containers, preempted, memoryMb, demandMb } = this;
+    const vcores = this.read(VCORES);
     const peakMemoryMb = Math.max(this.earlierPeakMemoryMb, this.recentPeakMemoryMb);
     const peakDemandMb = Math.max(this.earlierPeakDemandMb, this.recentPeakDemandMb);
     const memoryMbSeconds = this.memoryMbSeconds(now);
     return { containers, preempted, memoryMb, vcores, peakMemoryMb, memoryMbSeconds, demandMb, peakDemandMb };
+  }
+
+  private read(column: number): number {
+    return this.table.rows[this.id * ROW + column];
   }
 }

@@ -1,10 +1,13 @@
+import type { Rejection } from "../../config/door.ts";
 import type { App } from "../cluster/app.ts";
 import type { Container } from "../cluster/container.ts";
+import type { SubmitCommand } from "../commands.ts";
 import type { Work } from "../tasks/work.ts";
 import type { AppRecord, Losses } from "../view.ts";
 import type { Tenancy, Waiter } from "../waiting/cohort.ts";
 import { noTime } from "../waiting/reason-clock.ts";
 import type { Account } from "./account.ts";
+import type { Journal } from "./journal.ts";
 
 /** What the kernel measures of one app, apart from what the scheduler decides by. */
 export class AppRun implements Waiter {
@@ -12,18 +15,12 @@ export class AppRun implements Waiter {
   startedAt: number | undefined = undefined;
   preempted = 0;
   losses: Losses | undefined = undefined;
-  memoryMb = 0;
-  vcores = 0;
-  askedMb = 0;
   /** Set when the master gives up on the job. */
   failure: string | undefined = undefined;
   /** The latest at each priority. An earlier attempt's stays, so that the next can recover it. */
   readonly works: Work[] = [];
   /** Its asks or its admission changed, and `Ledger.settle` has yet to look. */
   touched = false;
-  private memoryMbMs = 0;
-  private vcoreMs = 0;
-  private since: number;
 
   cohort: Waiter["cohort"] = undefined;
   ask: Waiter["ask"] = undefined;
@@ -38,19 +35,10 @@ export class AppRun implements Waiter {
     public queueName: number,
     public queue: Account,
     public tenancy: Tenancy,
+    private readonly journal: Journal,
   ) {
     this.id = app.id;
-    this.since = app.submittedAt;
-  }
-
-  granted({ resource }: Container, now: number): void {
-    this.askedMb -= resource.memory;
-    this.hold(resource.memory, resource.vcores, 1, now);
-  }
-
-  released({ resource }: Container, now: number): void {
-    this.hold(-resource.memory, -resource.vcores, 0, now);
-    this.demand(-resource.memory);
+    app.tag = journal.open(user, queue, tenancy);
   }
 
   countPreemption({ resource, isMaster }: Container): void {
@@ -65,26 +53,24 @@ export class AppRun implements Waiter {
     this.queue.countPreemption();
   }
 
-  /** Brings `askedMb` into line with the current attempt's asks. */
+  /** Brings the journal into line with the current attempt's asks. */
   recountAsks(): void {
     let askedMb = 0;
     for (const ask of this.app.attempt?.asks ?? []) askedMb += ask.count * ask.resource.memory;
-    this.demand(askedMb - this.askedMb);
-    this.askedMb = askedMb;
+    this.journal.setAsked(this.app.tag, askedMb);
   }
 
-  moveTo(queue: Account, now: number): void {
-    this.queue.hold(-this.memoryMb, -this.vcores, 0, now);
-    this.queue.demand(-this.memoryMb - this.askedMb);
+  moveTo(queue: Account, tenancy: Tenancy): void {
     this.queue.countWaits(this.waitedMs, 1);
     queue.countWaits(this.waitedMs, -1);
     this.queue = queue;
-    queue.hold(this.memoryMb, this.vcores, 0, now);
-    queue.demand(this.memoryMb + this.askedMb);
+    this.tenancy = tenancy;
+    this.journal.move(this.app.tag, queue, tenancy);
   }
 
   record(state: AppRecord["state"], waitedMs: readonly number[], now: number): AppRecord {
     const { app } = this;
+    const { memoryMbSeconds, vcoreSeconds } = this.journal.usage(app.tag, now);
     return {
       app: app.id,
       user: app.user,
@@ -98,24 +84,20 @@ export class AppRun implements Waiter {
       containers: app.granted,
       preempted: this.preempted,
       losses: this.losses,
-      memoryMbSeconds: Math.round((this.memoryMbMs + this.memoryMb * (now - this.since)) / 1000),
-      vcoreSeconds: Math.round((this.vcoreMs + this.vcores * (now - this.since)) / 1000),
+      memoryMbSeconds,
+      vcoreSeconds,
       waitedMs,
     };
   }
+}
 
-  private hold(memoryMb: number, vcores: number, granted: number, now: number): void {
-    this.memoryMbMs += this.memoryMb * (now - this.since);
-    this.vcoreMs += this.vcores * (now - this.since);
-    this.since = now;
-    this.memoryMb += memoryMb;
-    this.vcores += vcores;
-    this.user.hold(memoryMb, vcores, granted, now);
-    this.queue.hold(memoryMb, vcores, granted, now);
-  }
-
-  private demand(memoryMb: number): void {
-    this.user.demand(memoryMb);
-    this.queue.demand(memoryMb);
-  }
+export function rejectionRecord(
+  { app, user }: SubmitCommand,
+  queue: string,
+  { cause, message }: Rejection,
+  now: number,
+): AppRecord {
+  const times = { submittedAt: now, startedAt: undefined, endedAt: now, waitedMs: noTime() };
+  const usage = { containers: 0, preempted: 0, memoryMbSeconds: 0, vcoreSeconds: 0 };
+  return { app, user, queue, state: "REJECTED", cause, message, ...times, ...usage };
 }

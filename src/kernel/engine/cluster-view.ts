@@ -6,13 +6,14 @@ function liveApps(cluster: Cluster, ledger: Ledger, time: number): LiveApp[] {
   return [...cluster.apps.values()].map((app) => {
     const run = ledger.runOf(app);
     const state = app.attempt?.master === undefined ? "ACCEPTED" : "RUNNING";
+    const { memoryMb, vcores, askedMb } = ledger.journal.usage(app.tag, time);
     return {
       ...run.record(state, ledger.waiting.waitedMs(run, time), time),
       priority: app.priority,
-      runningContainers: app.attempt?.containers.length ?? 0,
-      memoryMb: run.memoryMb,
-      vcores: run.vcores,
-      askedMb: run.askedMb,
+      runningContainers: app.attempt?.containers().length ?? 0,
+      memoryMb,
+      vcores,
+      askedMb,
       waiting: ledger.waiting.describe(run, cluster.types),
     };
   });
@@ -25,7 +26,7 @@ function nodeViews({ nodes, types }: Cluster): NodeView[] {
     label: node.partition.label,
     total: node.total.toAmounts(types),
     available: node.available.toAmounts(types),
-    containers: node.containers.length,
+    containers: node.running,
     reserved: node.reservation?.resource.toAmounts(types),
   }));
 }
@@ -37,11 +38,12 @@ export function viewOf(
   refused: readonly RefusedChange[],
   time: number,
 ): ClusterView {
+  ledger.journal.post();
   return {
     time,
     apps: liveApps(cluster, ledger, time),
     queues: ledger.queues.views(time, cluster.types),
-    users: [...ledger.users].map(([user, { account }]) => ({ user, ...account.usage(time) })),
+    users: [...ledger.users.entries].map(([user, { account }]) => ({ user, ...account.usage(time) })),
     nodes: nodeViews(cluster),
     refused: [...refused],
   };

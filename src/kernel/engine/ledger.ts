@@ -1,6 +1,6 @@
 import type { QueueListing, Rejection } from "../../config/door.ts";
 import type { App, Attempt, FinalState } from "../cluster/app.ts";
-import type { Container, ReleaseCause } from "../cluster/container.ts";
+import type { Container, Locality, ReleaseCause } from "../cluster/container.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 import type { Observer } from "../cluster/observer.ts";
 import type { Scheduler } from "../cluster/scheduler.ts";
@@ -9,42 +9,36 @@ import { EVENT_CODE, EventLog, type EventSubject } from "../event-log.ts";
 import type { Fact } from "../facts.ts";
 import type { StepRecorder } from "../steps/step-recorder.ts";
 import type { Work } from "../tasks/work.ts";
-import type { AppRecord } from "../view.ts";
-import { Tenancy } from "../waiting/cohort.ts";
-import { noTime } from "../waiting/reason-clock.ts";
 import { WaitingRoom } from "../waiting/waiting-room.ts";
-import { Account } from "./account.ts";
-import { AppRun } from "./app-run.ts";
+import { AccountTable } from "./account.ts";
+import { AppRun, rejectionRecord } from "./app-run.ts";
+import { GRANTED, Journal, RELEASED, RESERVED, UNRESERVED } from "./journal.ts";
+import { NodeEvents } from "./node-events.ts";
 import { QueueLedger } from "./queue-ledger.ts";
+import { UserLedger } from "./user-ledger.ts";
 
-const ALLOCATED = EVENT_CODE["container.allocated"];
-const RESERVED = EVENT_CODE["container.reserved"];
-const ENDED = EVENT_CODE["container.ended"];
-const PREEMPTED = EVENT_CODE["container.preempted"];
-const NOBODY: EventSubject = { id: 0, userName: 0, queueName: 0 };
-
-interface UserEntry {
-  readonly name: number;
-  readonly account: Account;
-  /** By the queue's name in the event log. */
-  readonly tenancies: Map<number, Tenancy>;
-}
+const ALLOCATED_EVENT = EVENT_CODE["container.allocated"];
+const ENDED_EVENT = EVENT_CODE["container.ended"];
+const PREEMPTED_EVENT = EVENT_CODE["container.preempted"];
+const RESERVED_EVENT = EVENT_CODE["container.reserved"];
+const UNRESERVED_EVENT = EVENT_CODE["container.unreserved"];
 
 /** Watches the scheduler, and turns what it does into figures, events and facts for the actors. */
 export class Ledger implements Observer {
   readonly events: EventLog;
   readonly queues: QueueLedger;
   readonly waiting: WaitingRoom;
-  readonly users = new Map<string, UserEntry>();
+  readonly users: UserLedger;
+  readonly journal: Journal;
   facts: Fact[] = [];
   /** Nodes that lost a container, and so owe a heartbeat. */
   readonly freedNodes: ClusterNode[] = [];
   /** Something visible happened. The time loop clears it. */
   changed = false;
 
-  /** By app id. */
+  /** By the app's tag. */
   private readonly runs: (AppRun | undefined)[] = [];
-  private readonly nodeNames: number[] = [];
+  private readonly nodeEvents: NodeEvents;
   private readonly touched: AppRun[] = [];
   private readonly ending: { run: AppRun; state: FinalState }[] = [];
 
@@ -54,12 +48,16 @@ export class Ledger implements Observer {
     private readonly recorder: StepRecorder | undefined,
   ) {
     this.events = new EventLog(clock);
-    this.queues = new QueueLedger(this.events, scheduler);
+    this.nodeEvents = new NodeEvents(this.events);
     this.waiting = new WaitingRoom(() => scheduler().waitRules, this.events);
+    const accounts = new AccountTable();
+    this.queues = new QueueLedger(this.events, scheduler, accounts);
+    this.users = new UserLedger(this.events, accounts, this.waiting.gains);
+    this.journal = new Journal(accounts, this.waiting.gains, clock);
   }
 
-  runOf(app: App): AppRun {
-    return this.runs[app.id] as AppRun;
+  runOf({ tag }: App | Attempt): AppRun {
+    return this.runs[tag] as AppRun;
   }
 
   submitted(command: SubmitCommand): void {
@@ -67,20 +65,9 @@ export class Ledger implements Observer {
   }
 
   rejected(command: SubmitCommand, { cause, message }: Rejection): void {
-    const { app, user } = command;
+    const { app } = command;
     const { now } = this.clock;
-    const times = { submittedAt: now, startedAt: undefined, endedAt: now, waitedMs: noTime() };
-    const usage = { containers: 0, preempted: 0, memoryMbSeconds: 0, vcoreSeconds: 0 };
-    const record: AppRecord = {
-      app,
-      user,
-      queue: boundFor(command),
-      state: "REJECTED",
-      cause,
-      message,
-      ...times,
-      ...usage,
-    };
+    const record = rejectionRecord(command, boundFor(command), { cause, message }, now);
     this.facts.push({ time: now, type: "rejected", app, record });
     this.recorder?.add({ fact: "rejected", app, message });
     const { events } = this;
@@ -94,19 +81,11 @@ export class Ledger implements Observer {
   }
 
   accepted(app: App): void {
-    const user = this.userEntry(app.user);
+    const user = this.users.entry(app.user);
     const { subject, account } = this.queues.entry(app.queuePath);
-    const run = new AppRun(
-      app,
-      user.name,
-      user.account,
-      subject.queueName,
-      account,
-      tenancyIn(user, subject),
-    );
-    // Ids are dense apart from rejections; a hole would turn the array into a slow dictionary.
-    for (let gap = app.id - this.runs.length; gap > 0 && gap < 2 ** 20; gap--) this.runs.push(undefined);
-    this.runs[app.id] = run;
+    const tenancy = this.users.tenancy(app.user, account);
+    const run = new AppRun(app, user.name, user.account, subject.queueName, account, tenancy, this.journal);
+    this.runs[app.tag] = run;
     this.facts.push({ time: this.clock.now, type: "accepted", app: app.id, queue: app.queuePath });
     this.events.add(EVENT_CODE["app.accepted"], run);
     this.recorder?.add({ fact: "accepted", app: app.id, queue: app.queuePath });
@@ -116,49 +95,46 @@ export class Ledger implements Observer {
     const run = this.runOf(app);
     const { subject, account } = this.queues.entry(app.queuePath);
     this.waiting.leave(run, this.clock.now);
-    this.waiting.usageChanged(run.tenancy);
-    run.moveTo(account, this.clock.now);
+    this.waiting.gains.disturb(run.tenancy);
+    run.moveTo(account, this.users.tenancy(app.user, account));
     run.queueName = subject.queueName;
-    run.tenancy = tenancyIn(this.userEntry(app.user), subject);
     this.touch(run);
     this.facts.push({ time: this.clock.now, type: "moved", app: app.id, queue: app.queuePath });
     this.recorder?.add({ fact: "moved", app: app.id, queue: app.queuePath });
   }
 
   admissionChanged(attempt: Attempt): void {
-    this.touch(this.runOf(attempt.app));
+    this.touch(this.runOf(attempt));
     this.recorder?.admissionChanged(attempt);
   }
 
-  allocated(container: Container): void {
+  allocated(container: Container, locality: Locality): void {
     const { attempt, ask } = container;
-    const run = this.runOf(attempt.app);
-    run.granted(container, this.clock.now);
     // A reservation keeps its size even if the ask has changed since.
-    if (ask.count === 0 || container.resource !== ask.resource) this.touch(run);
-    this.noteContainer(ALLOCATED, run, container, container.locality);
-    this.recorder?.allocated(container);
-    if (attempt.master === container) this.started(run, attempt);
-    else (ask.work as Work | undefined)?.granted(container);
+    if (ask.count === 0 || container.resource !== ask.resource) this.touch(this.runOf(attempt));
+    this.noteContainer(GRANTED, ALLOCATED_EVENT, container, locality);
+    if (this.recorder !== undefined) this.recorder.allocated(container, locality);
+    if (attempt.master === container) this.started(this.runOf(attempt), attempt);
+    else if (ask.work !== undefined) (ask.work as Work).granted(container);
   }
 
   released(container: Container, cause: ReleaseCause): void {
-    const run = this.runOf(container.attempt.app);
-    run.released(container, this.clock.now);
     this.freedNodes.push(container.node);
-    this.noteContainer(cause === "preempted" ? PREEMPTED : ENDED, run, container, cause);
-    this.recorder?.released(container, cause);
+    this.noteContainer(RELEASED, cause === "preempted" ? PREEMPTED_EVENT : ENDED_EVENT, container, cause);
+    if (this.recorder !== undefined) this.recorder.released(container, cause);
     if (cause === "exited") return;
-    if (cause === "preempted") run.countPreemption(container);
+    if (cause === "preempted") this.runOf(container.attempt).countPreemption(container);
     if (!container.isMaster) (container.ask.work as Work | undefined)?.lost(container);
   }
 
   reserved(container: Container): void {
-    this.noteReservation(RESERVED, container);
+    this.noteContainer(RESERVED, RESERVED_EVENT, container, "");
+    this.recorder?.reservationChanged(container.node);
   }
 
   unreserved(container: Container): void {
-    this.noteReservation(EVENT_CODE["container.unreserved"], container);
+    this.noteContainer(UNRESERVED, UNRESERVED_EVENT, container, "");
+    this.recorder?.reservationChanged(container.node);
   }
 
   marked(container: Container): void {
@@ -195,14 +171,15 @@ export class Ledger implements Observer {
   }
 
   nodeAdded(node: ClusterNode): void {
-    this.nodeNames[node.index] = this.events.nameOf(node.name);
     this.waiting.room.nodeAdded(node);
-    this.noteNode(EVENT_CODE["node.added"], node);
+    this.queues.limitsChanged();
+    this.nodeEvents.added(node);
   }
 
   nodeRemoved(node: ClusterNode): void {
     this.waiting.room.nodeChanged(node);
-    this.noteNode(EVENT_CODE["node.removed"], node);
+    this.queues.limitsChanged();
+    this.nodeEvents.removed(node);
   }
 
   /** The app's asks or its admission changed. */
@@ -215,20 +192,29 @@ export class Ledger implements Observer {
 
   /** Catches up with the touched apps. The scheduler must be at rest, since reasons read its state. */
   settle(): void {
+    if (this.touched.length > 0) this.settleTouched();
+  }
+
+  /** Judges the round that has just ended. */
+  review(): void {
+    this.journal.post();
+    this.queues.review(this.clock.now);
+    this.waiting.review(this.clock.now);
+  }
+
+  private settleTouched(): void {
     const { touched, waiting } = this;
-    if (touched.length === 0) return;
     const { now } = this.clock;
     for (const run of touched) {
       run.touched = false;
       run.recountAsks();
       waiting.unseat(run, now);
-      waiting.usageChanged(run.tenancy);
+      waiting.gains.disturb(run.tenancy);
     }
     for (const run of touched) waiting.seat(run, now);
     touched.length = 0;
     if (this.ending.length === 0) return;
     for (const { run, state } of this.ending.splice(0)) {
-      this.runs[run.id] = undefined;
       run.user.countWaits(run.waitedMs, 1);
       run.queue.countWaits(run.waitedMs, 1);
       this.facts.push({
@@ -238,6 +224,8 @@ export class Ledger implements Observer {
         record: run.record(state, run.waitedMs, now),
       });
       this.events.add(EVENT_CODE["app.ended"], run, this.events.nameOf(state));
+      this.runs[run.app.tag] = undefined;
+      this.journal.close(run.app.tag);
     }
   }
 
@@ -247,60 +235,23 @@ export class Ledger implements Observer {
     this.events.add(EVENT_CODE["app.started"], run, attempt.number);
   }
 
-  private noteContainer(code: number, run: AppRun, container: Container, detail: string): void {
-    const { node, resource } = container;
+  private noteContainer(what: number, code: number, container: Container, detail: string): void {
+    const { attempt, node, resource } = container;
+    const { waiting } = this;
     this.changed = true;
-    this.waiting.held(run.tenancy, container, code === ALLOCATED || code === RESERVED ? 1 : -1);
-    const { events } = this;
-    if (!events.wants(code)) return;
-    const nodeName = this.nodeNames[node.index];
-    events.add(
-      code,
-      run,
-      nodeName,
-      resource.memory,
-      resource.vcores,
-      container.sequence,
-      events.nameOf(detail),
-    );
-  }
-
-  private noteReservation(code: number, container: Container): void {
-    const run = this.runOf(container.attempt.app);
-    // Limits count a reservation as use, though the accounts do not.
-    run.queue.noteChange();
-    this.noteContainer(code, run, container, "");
-    this.recorder?.reservationChanged(container.node);
-  }
-
-  private noteNode(code: number, { index, total, rack, partition }: ClusterNode): void {
-    const { events } = this;
-    this.queues.limitsChanged();
-    const [rackName, label] = [events.nameOf(rack), events.nameOf(partition.label)];
-    events.add(code, NOBODY, this.nodeNames[index], total.memory, total.vcores, rackName, label);
+    this.journal.note(attempt.tag, what, resource);
+    if (resource.custom !== undefined || node.partition.index > 0)
+      waiting.gains.disturb(this.runOf(attempt).tenancy);
+    waiting.room.nodeChanged(node);
+    if (this.events.wants(code)) this.nodeEvents.container(code, this.runOf(attempt), container, detail);
   }
 
   private applicant(command: SubmitCommand): EventSubject {
     const queueName = this.events.nameOf(boundFor(command));
-    return { id: command.app, userName: this.userEntry(command.user).name, queueName };
-  }
-
-  private userEntry(user: string): UserEntry {
-    let entry = this.users.get(user);
-    if (entry === undefined) {
-      entry = { name: this.events.nameOf(user), account: new Account(undefined), tenancies: new Map() };
-      this.users.set(user, entry);
-    }
-    return entry;
+    return { id: command.app, userName: this.users.entry(command.user).name, queueName };
   }
 }
 
 function boundFor({ verdict, queue }: SubmitCommand): string {
   return verdict.path ?? queue;
-}
-
-function tenancyIn({ tenancies }: UserEntry, { queueName }: EventSubject): Tenancy {
-  const tenancy = tenancies.get(queueName) ?? new Tenancy();
-  tenancies.set(queueName, tenancy);
-  return tenancy;
 }

@@ -4,13 +4,12 @@ import { Resource } from "../cluster/resource.ts";
 import type { QueueLimits, Scheduler } from "../cluster/scheduler.ts";
 import { EVENT_CODE, type EventLog, type EventSubject } from "../event-log.ts";
 import type { QueueView } from "../view.ts";
-import { Account } from "./account.ts";
+import type { Account, AccountTable } from "./account.ts";
 
 const QUEUE_STATE = EVENT_CODE["queue.state"];
 const NO_LIMITS: QueueLimits = { guarantee: new Resource(), maximum: new Resource() };
 
 export class QueueEntry {
-  readonly account: Account;
   limits = NO_LIMITS;
   /** Whether its maximum is less than the cluster. */
   capped = false;
@@ -26,9 +25,8 @@ export class QueueEntry {
     public listing: QueueListing,
     readonly subject: EventSubject,
     readonly parent: QueueEntry | undefined,
-  ) {
-    this.account = new Account(parent?.account);
-  }
+    readonly account: Account,
+  ) {}
 
   get state(): QueueView["state"] {
     return this.removed ? "REMOVED" : this.listing.state;
@@ -45,6 +43,7 @@ export class QueueLedger {
   constructor(
     private readonly events: EventLog,
     private readonly scheduler: () => Scheduler,
+    private readonly accounts: AccountTable,
   ) {}
 
   entry(path: string): QueueEntry {
@@ -59,7 +58,8 @@ export class QueueLedger {
     if (entry === undefined) {
       const above = parentPath(path);
       const parent = above === undefined ? undefined : this.entry(above);
-      entry = new QueueEntry(listing, { id: 0, userName: 0, queueName: this.events.nameOf(path) }, parent);
+      const subject = { id: 0, userName: 0, queueName: this.events.nameOf(path) };
+      entry = new QueueEntry(listing, subject, parent, this.accounts.open(parent?.account));
       this.byPath.set(path, entry);
       this.entries.push(entry);
     }
@@ -87,10 +87,10 @@ export class QueueLedger {
         entry.capped = !this.scheduler().cluster.total.fitsIn(entry.limits.maximum);
       }
       const fromAbove = limitsAreStale || entry.parent?.disturbsChildren === true;
-      account.disturbed = fromAbove || account.changed;
-      entry.disturbsChildren = fromAbove || (account.changed && entry.capped);
-      if (!limitsAreStale && !account.changed) continue;
-      account.changed = false;
+      const changed = account.takeChange();
+      account.disturbed = fromAbove || changed;
+      entry.disturbsChildren = fromAbove || (changed && entry.capped);
+      if (!limitsAreStale && !changed) continue;
       const excessMb = account.demandMb - entry.limits.maximum.memory;
       entry.overMaximumMs += now - (entry.overMaximumSince ?? now);
       entry.overMaximumSince = excessMb > 0 ? now : undefined;

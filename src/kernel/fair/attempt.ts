@@ -88,7 +88,7 @@ export class FairAttempt extends Attempt implements Contender, Ranked {
 
   /** Adds what is asked for and not yet granted. */
   addPendingTo(sum: Resource): Resource {
-    for (const ask of this.asks) if (ask.count > 0) sum.add(ask.resource, ask.count);
+    for (const ask of this.asks) if (ask.count > 0) sum.addTimes(ask.resource, ask.count);
     return sum;
   }
 }

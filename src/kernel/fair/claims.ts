@@ -5,7 +5,7 @@ import type { FairNode } from "./offer.ts";
 
 /** Subtracts in place. Like Hadoop, it stops at zero in memory and vcores but not in custom types. */
 export function reduce(amount: Resource, by: Resource, times = 1): Resource {
-  amount.add(by, -times);
+  amount.addTimes(by, -times);
   amount.memory = Math.max(amount.memory, 0);
   amount.vcores = Math.max(amount.vcores, 0);
   return amount;

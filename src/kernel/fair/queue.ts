@@ -173,9 +173,9 @@ export function newSeniority(): Heap<Stay> {
   return new Heap((a, b) => (a.attempt.startedAt - b.attempt.startedAt || a.serial - b.serial) < 0);
 }
 
-export function addUsage(leaf: LeafQueue, amount: Resource, times: number): void {
-  leaf.used.add(amount, times);
-  for (let queue = leaf.parent; queue !== undefined; queue = queue.parent) queue.used.add(amount, times);
+export function addUsage(leaf: LeafQueue, amount: Resource, sign: number): void {
+  leaf.used.addSigned(amount, sign);
+  for (let queue = leaf.parent; queue !== undefined; queue = queue.parent) queue.used.addSigned(amount, sign);
 }
 
 export function commonAncestor(a: FairQueue, b: FairQueue): FairQueue {

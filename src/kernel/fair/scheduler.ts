@@ -77,7 +77,7 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
   removeNode(node: FairNode): void {
     const { books, cluster } = this;
     this.beforeChange();
-    for (const container of containersInHashOrder(node, cluster.settings.epoch)) {
+    for (const container of containersInHashOrder(cluster, node)) {
       this.endContainer(container, "nodeLost");
     }
     if (node.reservation) books.unreserve(node.reservation);
@@ -236,7 +236,7 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
   protected removeAttempt(attempt: FairAttempt): void {
     const { books } = this;
     attempt.outstanding = 0;
-    for (const container of [...attempt.containers]) this.releaseContainer(container, "attemptEnded");
+    for (const container of attempt.containers()) this.releaseContainer(container, "attemptEnded");
     for (const ask of attempt.asks) {
       for (const reservation of [...ask.reservations]) books.unreserve(reservation);
       ask.count = 0;

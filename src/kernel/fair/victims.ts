@@ -82,16 +82,14 @@ export class VictimSearch {
   /** A quick test that leaves out the order: would all the containers that could each go be enough? */
   private mayYield(node: FairNode, size: Resource): boolean {
     const room = this.unclaimedRoom(node);
-    for (const container of node.containers) {
+    for (const container of this.cluster.containersOn(node)) {
       if (this.canSpare(container) && !this.marked.has(container)) room.add(container.resource);
     }
     return size.fitsIn(room);
   }
 
   private selectOn(node: FairNode, size: Resource, tooManyMasters: number): Selection | undefined {
-    const running = containersInHashOrder(node, this.cluster.settings.epoch).filter(
-      (c) => !this.marked.has(c),
-    );
+    const running = containersInHashOrder(this.cluster, node).filter((c) => !this.marked.has(c));
     const room = this.unclaimedRoom(node);
     const victims: Victim[] = [];
     let masters = 0;

@@ -107,17 +107,18 @@ export class Historian {
     const crowd = Math.min(this.cluster.apps.size, MOST_CROWDED);
     sheets.cluster.reserve(crowd, time);
     sheets.queues.reserve(Math.max(crowd, ledger.queues.entries.length), time);
-    sheets.users.reserve(Math.max(crowd, ledger.users.size), time);
+    sheets.users.reserve(Math.max(crowd, ledger.users.entries.size), time);
   }
 
   /** Gives a row for each queue and user, covering the time since their last sample. */
   private measure(pass: Pass, take: RowReader): void {
     const { cluster, ledger } = this;
     const { time, closing } = pass;
+    ledger.journal.post();
     const queues = pass.queues ? ledger.queues.entries : [];
     // Someone who neither held nor asked for anything has a row of zeros.
     const users = pass.users
-      ? [...ledger.users].filter(([, { account }]) => account.recentPeakDemandMb > 0)
+      ? [...ledger.users.entries].filter(([, { account }]) => account.recentPeakDemandMb > 0)
       : [];
     for (const { account } of queues) this.load(account, time);
     for (const [, { account }] of users) this.load(account, time);

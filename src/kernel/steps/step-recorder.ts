@@ -1,5 +1,5 @@
 import type { App, Attempt, FinalState } from "../cluster/app.ts";
-import type { Container, ReleaseCause } from "../cluster/container.ts";
+import type { Container, Locality, ReleaseCause } from "../cluster/container.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 
 /** A fact of the oracle's protocol. */
@@ -58,7 +58,7 @@ export class StepRecorder {
       : sortUnorderedRuns(facts, op === "removeNode" ? UNORDERED_ON_NODE_LOSS : UNORDERED);
   }
 
-  allocated({ name, node, resource, ask, locality }: Container): void {
+  allocated({ name, node, resource, ask }: Container, locality: Locality): void {
     this.noticeReservations();
     const amounts = resource.toAmounts(this.types);
     this.add({

@@ -1,3 +1,4 @@
+import { removeUnordered } from "../../support/arrays.ts";
 import { draw } from "../../support/distribution.ts";
 import type { Elasticity } from "../../workload/tasks.ts";
 import type { Attempt } from "../cluster/app.ts";
@@ -5,7 +6,8 @@ import type { Container } from "../cluster/container.ts";
 import type { OpenPool } from "../commands.ts";
 import { Requests } from "./requests.ts";
 import { StageQueue } from "./stage-queue.ts";
-import type { Task, Work, WorkHost } from "./work.ts";
+import type { Due, Timer } from "./task-wheel.ts";
+import type { Work, WorkHost } from "./work.ts";
 
 const IDLE_TIMER = -1;
 const PAUSE_TIMER = -2;
@@ -13,8 +15,8 @@ const PAUSE_TIMER = -2;
 /** A container of the pool, and what runs in it. */
 interface Member {
   readonly container: Container;
-  readonly tasks: Task[];
-  idleTimer: Task | undefined;
+  readonly tasks: Timer[];
+  idleTimer: Timer | undefined;
   gone: boolean;
 }
 
@@ -93,17 +95,18 @@ export class ContainerPool implements Work {
     member.gone = true;
     this.held--;
     this.stopIdling(member);
-    for (const task of member.tasks) {
-      this.host.wheel.cancel(task);
-      this.stages.waiting.putBack(task.index);
+    for (const timer of member.tasks) {
+      this.host.wheel.cancel(timer);
+      this.stages.waiting.putBack(timer.task);
     }
     if (this.members.length > 2 * this.held) this.members = this.members.filter(({ gone }) => !gone);
     this.host.atRoundEnd(this);
   }
 
-  taskEnded(task: Task): void {
-    if (task.index >= 0) this.finishTask(task);
-    else if (task.index === IDLE_TIMER) this.idledTooLong(task.container);
+  timeUp(due: Due): void {
+    const timer = due as Timer;
+    if (timer.task >= 0) this.finishTask(timer);
+    else if (timer.task === IDLE_TIMER) this.idledTooLong(timer.container);
     else if (!this.attempt.stopped) this.openStage();
   }
 
@@ -112,12 +115,11 @@ export class ContainerPool implements Work {
     this.askMore(0);
   }
 
-  private finishTask(task: Task): void {
+  private finishTask(timer: Timer): void {
     const { stages } = this;
-    const member = task.container.work as Member;
+    const member = timer.container.work as Member;
     const { tasks } = member;
-    const last = tasks.pop() as Task;
-    if (last !== task) tasks[tasks.indexOf(task)] = last;
+    removeUnordered(tasks, timer);
     stages.unfinished--;
     if (stages.waiting.size > 0) this.startTask(member);
     else if (tasks.length === 0) this.startIdling(member);
@@ -132,7 +134,7 @@ export class ContainerPool implements Work {
       this.busy = false;
       host.tell(attempt, { type: "progress", priority: this.priority, done: stages.opened });
     } else if (stages.next.pauseMs) {
-      host.wheel.start(this, attempt.master as Container, PAUSE_TIMER, stages.next.pauseMs);
+      host.wheel.startTimer(this, attempt.master as Container, PAUSE_TIMER, stages.next.pauseMs);
     } else this.openStage();
   }
 
@@ -177,7 +179,7 @@ export class ContainerPool implements Work {
 
   private startTask({ container, tasks }: Member): void {
     const index = this.stages.waiting.take();
-    tasks.push(this.host.wheel.start(this, container, index, this.stages.durationOf(index)));
+    tasks.push(this.host.wheel.startTimer(this, container, index, this.stages.durationOf(index)));
   }
 
   private needed({ min, max, ratio }: Elasticity): number {
@@ -197,7 +199,7 @@ export class ContainerPool implements Work {
   private startIdling(member: Member): void {
     if (this.elastic === undefined) return;
     const timeoutMs = draw(this.elastic.idleTimeout, this.order.stream, this.idleSpells++);
-    member.idleTimer = this.host.wheel.start(this, member.container, IDLE_TIMER, timeoutMs);
+    member.idleTimer = this.host.wheel.startTimer(this, member.container, IDLE_TIMER, timeoutMs);
   }
 
   private stopIdling(member: Member): void {

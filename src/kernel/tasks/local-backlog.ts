@@ -1,3 +1,4 @@
+import { grown } from "../../support/arrays.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 import { type Backlog, NO_TASK, type TaskQueue } from "./backlog.ts";
 import { type DataPlacement, type Geography, isAmongFirst } from "./geography.ts";
@@ -16,12 +17,6 @@ const NO_WISH = -1;
 
 /** Scratch: the places of one task. */
 const places: number[] = [];
-
-function grown(array: Int32Array, length: number): Int32Array {
-  const larger = new Int32Array(length);
-  larger.set(array);
-  return larger;
-}
 
 /**
  * Tasks that would rather run by their data. Like a real master, it withdraws a task's other places once it runs.

@@ -7,7 +7,8 @@ import type { RunTasks, Shuffle } from "../commands.ts";
 import type { Backlog } from "./backlog.ts";
 import { hasRoomForMap, jobRoom, type Phase, reducerChange } from "./reducer-ramp.ts";
 import { TaskGroup } from "./task-group.ts";
-import type { Task, WorkHost } from "./work.ts";
+import type { Due } from "./task-wheel.ts";
+import type { WorkHost } from "./work.ts";
 
 const LOOK_AGAIN = -2;
 const ONE_VCORE = new Resource(0, 1);
@@ -56,8 +57,8 @@ export class ReducerGroup extends TaskGroup {
     this.host.atRoundEnd(this);
   }
 
-  override taskEnded(task: Task): void {
-    if (task.index !== LOOK_AGAIN) super.taskEnded(task);
+  override timeUp(due: Due): void {
+    if (due.task !== LOOK_AGAIN) super.timeUp(due);
     else {
       this.looksAgain = false;
       if (!this.attempt.stopped) this.host.atRoundEnd(this);
@@ -126,6 +127,11 @@ export class ReducerGroup extends TaskGroup {
     if (this.looksAgain) return;
     this.looksAgain = true;
     const { wheel, scheduler } = this.host;
-    wheel.start(this, this.attempt.master as Container, LOOK_AGAIN, scheduler.cluster.settings.roundMs - 1);
+    wheel.startTimer(
+      this,
+      this.attempt.master as Container,
+      LOOK_AGAIN,
+      scheduler.cluster.settings.roundMs - 1,
+    );
   }
 }

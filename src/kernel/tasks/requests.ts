@@ -38,7 +38,8 @@ export class Requests {
   }
 
   newest(count: number): Container[] {
-    return this.work.attempt.containers
+    return this.work.attempt
+      .containers()
       .filter(({ ask }) => ask.work === this.work)
       .sort((a, b) => b.sequence - a.sequence)
       .slice(0, count);

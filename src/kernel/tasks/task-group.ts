@@ -5,7 +5,8 @@ import type { Container } from "../cluster/container.ts";
 import type { RunTasks } from "../commands.ts";
 import { type Backlog, NO_TASK } from "./backlog.ts";
 import { Requests } from "./requests.ts";
-import type { Task, Work, WorkHost } from "./work.ts";
+import type { Due } from "./task-wheel.ts";
+import type { Work, WorkHost } from "./work.ts";
 
 /** Tasks that each run in a container of their own. */
 export class TaskGroup implements Work {
@@ -74,7 +75,7 @@ export class TaskGroup implements Work {
     const index = this.backlog.take(container.node);
     if (index === NO_TASK) {
       // The task that it was meant for ran elsewhere earlier in the round, so it goes straight back.
-      container.work = this.host.wheel.start(this, container, NO_TASK, 0);
+      this.runFor(container, NO_TASK, 0);
     } else {
       this.running++;
       this.begin(container, index);
@@ -88,8 +89,9 @@ export class TaskGroup implements Work {
     this.host.atRoundEnd(this);
   }
 
-  taskEnded({ container, index }: Task): void {
-    if (index !== NO_TASK) {
+  timeUp(due: Due): void {
+    const container = due as Container;
+    if (container.task !== NO_TASK) {
       this.running--;
       this.countDone(1);
       this.follower?.leaderChanged();
@@ -106,14 +108,19 @@ export class TaskGroup implements Work {
   }
 
   protected begin(container: Container, index: number): void {
-    container.work = this.host.wheel.start(this, container, index, draw(this.duration, this.stream, index));
+    this.runFor(container, index, draw(this.duration, this.stream, index));
   }
 
   /** Stops the container's task, and returns its number. */
   protected stop(container: Container): number {
-    const task = container.work as Task;
-    this.host.wheel.cancel(task);
-    return task.index;
+    this.host.wheel.cancel(container);
+    return container.task;
+  }
+
+  private runFor(container: Container, task: number, durationMs: number): void {
+    container.work = this;
+    container.task = task;
+    this.host.wheel.start(container, durationMs);
   }
 
   /** Returns whether the container had a task. */

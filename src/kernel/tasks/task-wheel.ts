@@ -1,24 +1,32 @@
 import { Bitset } from "../../support/bitset.ts";
 import { Heap } from "../../support/heap.ts";
 import type { Container } from "../cluster/container.ts";
-import type { Task, Work } from "./work.ts";
+import type { Work } from "./work.ts";
 
 /** Milliseconds in one turn. Tasks that end later than that wait in batches, which join the wheel in time. */
 const SPAN = 2 ** 17;
 const BATCH_MS = SPAN / 2;
 const NEVER = Number.POSITIVE_INFINITY;
 
-class Entry implements Task {
-  cancelled = false;
+/** A task that shares its container or, with a number below zero, a timer of the work's own. */
+export class Timer {
   /** The next that ends in the same millisecond. */
-  next: Entry | undefined = undefined;
+  nextDue: unknown = undefined;
+  state: "running" | "gone" = "running";
 
   constructor(
     public work: Work,
     public container: Container,
-    public index: number,
-    public endsAt: number,
+    public task: number,
   ) {}
+}
+
+/** A task with a container to itself needs no object besides. */
+export type Due = Container | Timer;
+
+interface Batch {
+  readonly tasks: Due[];
+  readonly slots: number[];
 }
 
 /** Running tasks by the time they end, at a constant cost each. Ties break by when they started. */
@@ -26,82 +34,97 @@ export class TaskWheel {
   /** When `advance` next has something to do, or Infinity. */
   nextAt = NEVER;
   running = 0;
-  private readonly slots = new Array<Entry | undefined>(SPAN).fill(undefined);
+  private readonly slots = new Array<Due | undefined>(SPAN).fill(undefined);
   private readonly filled = new Bitset(SPAN);
   /** By the time at which each batch starts. */
-  private readonly batches = new Map<number, Entry[]>();
+  private readonly batches = new Map<number, Batch>();
   private readonly batchStarts = new Heap<number>((a, b) => a < b);
-  /** Entries live long enough to reach the old generation, so they are used again. */
-  private readonly spare: Entry[] = [];
+  private nextBatchAt = NEVER;
+  /** Timers live long enough to reach the old generation, so they are used again. */
+  private readonly spare: Timer[] = [];
 
   constructor(private readonly clock: { readonly now: number }) {}
 
-  /** The task is valid until it ends or is cancelled. It takes at least a millisecond. */
-  start(work: Work, container: Container, index: number, durationMs: number): Task {
+  /** Tells the container's `work` when its time is up, unless it has been released. It takes at least a millisecond. */
+  start(due: Due, durationMs: number): void {
     const endsAt = this.clock.now + Math.max(1, durationMs);
-    const entry = this.spare.pop() ?? new Entry(work, container, index, endsAt);
-    entry.work = work;
-    entry.container = container;
-    entry.index = index;
-    entry.endsAt = endsAt;
-    entry.cancelled = false;
     this.running++;
-    if (durationMs < SPAN) this.place(entry);
-    else this.postpone(entry);
-    return entry;
+    if (durationMs >= SPAN) this.postpone(due, endsAt);
+    else {
+      this.place(due, endsAt & (SPAN - 1));
+      if (endsAt < this.nextAt) this.nextAt = endsAt;
+    }
   }
 
-  cancel(task: Task): void {
-    (task as Entry).cancelled = true;
+  /** The timer is valid until it ends or is cancelled. */
+  startTimer(work: Work, container: Container, task: number, durationMs: number): Timer {
+    const timer = this.spare.pop() ?? new Timer(work, container, task);
+    timer.work = work;
+    timer.container = container;
+    timer.task = task;
+    timer.state = "running";
+    this.start(timer, durationMs);
+    return timer;
+  }
+
+  /** A container must be released in the same step. */
+  cancel(due: Due): void {
+    if (due instanceof Timer) due.state = "gone";
     this.running--;
   }
 
   /** Ends one task that is due at `nextAt`, if there is any. That must be now. */
   advance(): void {
-    const entry = this.takeNext();
-    if (entry === undefined) return;
-    if (!entry.cancelled) {
+    const due = this.takeNext();
+    if (due === undefined) return;
+    if (due.state === "running") {
       this.running--;
-      entry.work.taskEnded(entry);
+      (due.work as Work).timeUp(due);
     }
-    this.spare.push(entry);
+    if (due instanceof Timer) this.spare.push(due);
   }
 
-  private place(entry: Entry): void {
-    const slot = entry.endsAt & (SPAN - 1);
-    entry.next = this.slots[slot];
-    this.slots[slot] = entry;
+  private place(due: Due, slot: number): void {
+    due.nextDue = this.slots[slot];
+    this.slots[slot] = due;
     this.filled.add(slot);
-    if (entry.endsAt < this.nextAt) this.nextAt = entry.endsAt;
   }
 
-  private postpone(entry: Entry): void {
-    const start = entry.endsAt - (entry.endsAt % BATCH_MS);
-    const batch = this.batches.get(start);
-    if (batch !== undefined) batch.push(entry);
-    else {
-      this.batches.set(start, [entry]);
+  private postpone(due: Due, endsAt: number): void {
+    const start = Math.floor(endsAt / BATCH_MS) * BATCH_MS;
+    let batch = this.batches.get(start);
+    if (batch === undefined) {
+      batch = { tasks: [], slots: [] };
+      this.batches.set(start, batch);
       this.batchStarts.push(start);
-      if (start < this.nextAt) this.nextAt = start;
+      this.nextBatchAt = Math.min(this.nextBatchAt, start);
+      this.nextAt = Math.min(this.nextAt, start);
     }
+    batch.tasks.push(due);
+    batch.slots.push(endsAt & (SPAN - 1));
   }
 
-  private takeNext(): Entry | undefined {
+  private placeBatch(start: number): void {
+    const { tasks, slots } = this.batches.get(start) as Batch;
+    for (let at = 0; at < tasks.length; at++) this.place(tasks[at], slots[at]);
+    this.batches.delete(start);
+    this.batchStarts.pop();
+    this.nextBatchAt = this.batchStarts.peek() ?? NEVER;
+  }
+
+  private takeNext(): Due | undefined {
     const now = this.nextAt;
-    if (this.batchStarts.peek() === now) {
-      for (const entry of this.batches.get(now) ?? []) this.place(entry);
-      this.batches.delete(now);
-      this.batchStarts.pop();
-    }
+    if (this.nextBatchAt === now) this.placeBatch(now);
     const slot = now & (SPAN - 1);
-    const entry = this.slots[slot];
-    this.slots[slot] = entry?.next;
-    if (entry?.next !== undefined) return entry;
+    const due = this.slots[slot];
+    const next = due === undefined ? undefined : (due.nextDue as Due | undefined);
+    this.slots[slot] = next;
+    if (next !== undefined) return due;
     this.filled.delete(slot);
     let nextSlot = this.filled.next(slot);
     if (nextSlot < 0) nextSlot = this.filled.next(0);
     const near = nextSlot < 0 ? NEVER : now + ((nextSlot - slot) & (SPAN - 1));
-    this.nextAt = Math.min(near, this.batchStarts.peek() ?? NEVER);
-    return entry;
+    this.nextAt = Math.min(near, this.nextBatchAt);
+    return due;
   }
 }

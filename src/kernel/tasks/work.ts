@@ -3,7 +3,7 @@ import type { AskUpdate } from "../cluster/ask.ts";
 import type { Container } from "../cluster/container.ts";
 import type { Scheduler } from "../cluster/scheduler.ts";
 import type { MasterFact } from "../facts.ts";
-import type { TaskWheel } from "./task-wheel.ts";
+import type { Due, TaskWheel } from "./task-wheel.ts";
 
 /** What runs in the containers of one priority, without asking the app actor about each of them. */
 export interface Work {
@@ -14,22 +14,14 @@ export interface Work {
   granted(container: Container): void;
   /** The container was taken away. Likewise called from inside the scheduler. */
   lost(container: Container): void;
-  taskEnded(task: Task): void;
+  /** The time is up for the task that had the container to itself, or for one of the work's timers. */
+  timeUp(due: Due): void;
   /** The master asks for more, or withdraws some. */
   askMore(count: number): void;
   /** The master gives back this many containers, the newest first. */
   release(count: number): void;
   /** Called once after `WorkHost.atRoundEnd`. */
   endRound(): void;
-}
-
-/** Something that happens in a container at a set time. */
-export interface Task {
-  work: Work;
-  container: Container;
-  /** Which of the work's tasks it is. Below zero, it is one of the work's own timers. */
-  index: number;
-  endsAt: number;
 }
 
 /** What work may do in the kernel. */

@@ -29,14 +29,9 @@ export const STAGE = { held: 0, pending: 1, master: 2, tasks: 3 } as const;
 /** One user in one leaf queue. */
 export class Tenancy {
   readonly cohorts: Cohort[] = [];
-  /** In the list of those to look at when the round ends. */
-  listed = false;
-  /** What the user came to hold in this round, on balance. A busy user mostly gets back what ended. */
-  gainedMb = 0;
-  gainedVcores = 0;
-  /** Something else changed that bears on the user's limit. */
-  changed = false;
   announcedLimitMb = -1;
+
+  constructor(readonly id: number) {}
 }
 
 /** Apps in one leaf that wait for the same thing, and so for the same reason unless a user's limit comes first. */

@@ -1,11 +1,11 @@
 import type { Attempt } from "../cluster/app.ts";
 import type { Ask } from "../cluster/ask.ts";
-import type { Container } from "../cluster/container.ts";
 import { REASONS, type WaitRules } from "../cluster/reasons.ts";
 import { EVENT_CODE, type EventLog } from "../event-log.ts";
 import type { Wait } from "../view.ts";
 import { Cohort, Line, STAGE, type Tenancy, type Waiter } from "./cohort.ts";
 import { FreeRoom, type Shape } from "./free-room.ts";
+import { Gains } from "./gains.ts";
 import { ReasonClock, rankOf } from "./reason-clock.ts";
 
 const APP_WAITING = EVENT_CODE["app.waiting"];
@@ -37,28 +37,14 @@ function anyOf<T>(members: ReadonlySet<T>): T {
  */
 export class WaitingRoom {
   readonly room: FreeRoom;
+  readonly gains = new Gains();
   private readonly lines = new Map<number, Line>();
-  private readonly changedTenancies: Tenancy[] = [];
 
   constructor(
     private readonly rules: () => WaitRules,
     private readonly events: EventLog,
   ) {
     this.room = new FreeRoom(rules);
-  }
-
-  usageChanged(tenancy: Tenancy): void {
-    tenancy.changed = true;
-    this.list(tenancy);
-  }
-
-  /** The user gained a container or reservation or, with a sign of -1, lost one. */
-  held(tenancy: Tenancy, { resource, node }: Container, sign: number): void {
-    tenancy.gainedMb += sign * resource.memory;
-    tenancy.gainedVcores += sign * resource.vcores;
-    if (resource.custom !== undefined || node.partition.index > 0) tenancy.changed = true;
-    this.list(tenancy);
-    this.room.nodeChanged(node);
   }
 
   /** Takes an app out of its cohort if it no longer belongs there. Do this for all apps before `seat`. */
@@ -81,7 +67,7 @@ export class WaitingRoom {
       cohort = new Cohort(line, tenancy, this.userRank(ask), waiter, now);
       line.cohorts.add(cohort);
       tenancy.cohorts.push(cohort);
-      this.usageChanged(tenancy);
+      this.gains.disturb(tenancy);
     }
     cohort.members.add(waiter);
     waiter.cohort = cohort;
@@ -118,11 +104,7 @@ export class WaitingRoom {
       line.clock.switchTo(rank, now);
       if (announcing) switched.push(line.cohorts);
     }
-    for (const tenancy of this.changedTenancies) {
-      const changed = tenancy.changed || tenancy.gainedMb !== 0 || tenancy.gainedVcores !== 0;
-      tenancy.listed = tenancy.changed = false;
-      tenancy.gainedMb = tenancy.gainedVcores = 0;
-      if (!changed) continue;
+    for (const tenancy of this.gains.takeChanged()) {
       for (const cohort of tenancy.cohorts) {
         const userRank = this.userRank(askOf(cohort.sample));
         if (userRank === cohort.userRank) continue;
@@ -131,7 +113,6 @@ export class WaitingRoom {
       }
       if (this.events.wants(USER_LIMIT) && tenancy.cohorts.length > 0) this.announceLimit(tenancy);
     }
-    this.changedTenancies.length = 0;
     for (const cohorts of switched) {
       for (const cohort of cohorts) for (const waiter of cohort.members) this.announce(waiter, cohort);
     }
@@ -155,12 +136,6 @@ export class WaitingRoom {
       label: ask.partition.label,
       terms,
     };
-  }
-
-  private list(tenancy: Tenancy): void {
-    if (tenancy.listed) return;
-    tenancy.listed = true;
-    this.changedTenancies.push(tenancy);
   }
 
   private addTimeInCohort({ cohort, cohortMsAtJoin }: Waiter, waitedMs: number[], now: number): void {
@@ -191,7 +166,7 @@ export class WaitingRoom {
     const userStamp = rules.userStamp(ask.attempt, ask);
     if (userStamp === line.userStamp) return;
     line.userStamp = userStamp;
-    for (const { tenancy } of line.cohorts) this.usageChanged(tenancy);
+    for (const { tenancy } of line.cohorts) this.gains.disturb(tenancy);
   }
 
   private lineRank(queueRank: number, shape: Shape): number {

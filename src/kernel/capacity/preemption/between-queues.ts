@@ -45,7 +45,7 @@ export function collectFromLeaf(round: Round, leaf: LeafQueue, claims: readonly 
 function takeBorrowed(round: Round, collector: Collector, leaf: LeafQueue, partition: Partition): void {
   const borrowed = [...leaf.order.attempts(), ...leaf.activation.attempts()]
     .filter(({ shares }) => shares[partition.index].used.memory + shares[partition.index].reserved.memory > 0)
-    .flatMap((attempt) => [...(attempt.containers as Victim[]), ...reservationsOf(attempt)])
+    .flatMap((attempt) => [...(attempt.containers() as Victim[]), ...reservationsOf(attempt)])
     .filter((container) => container.borrowed && container.node.partition === partition);
   for (const container of borrowed.sort(byDescendingId)) {
     if (collector.take(container) && container.wasReserved) round.misfiled.add(container);

@@ -54,11 +54,11 @@ export class ByQueuePriority {
   private oldReservations(): Victim[] {
     const { round } = this;
     const { cluster } = round.context;
-    const ripeAt = ({ since }: Victim): number => since + round.config.queuePriority.delayMs;
+    const ripeAt = ({ node }: Victim): number => node.reservedAt + round.config.queuePriority.delayMs;
     const reservations = nodesWhere(cluster, ({ reservation }) => reservation !== undefined)
       .map(({ reservation }) => reservation as Victim)
       .filter((reservation) => this.outranksAnyone(reservation))
-      .sort((a, b) => this.rank(a, b) || a.since - b.since);
+      .sort((a, b) => this.rank(a, b) || a.node.reservedAt - b.node.reservedAt);
     for (const time of reservations.map(ripeAt)) {
       if (time > cluster.now) round.reconsiderAt = Math.min(round.reconsiderAt, time);
     }
@@ -71,10 +71,11 @@ export class ByQueuePriority {
     const { chosen, context } = this.round;
     const { calculator, cluster } = context;
     const room = node.available.clone();
-    for (const container of node.containers) if (chosen.has(container)) room.add(container.resource);
+    for (const container of cluster.containersOn(node))
+      if (chosen.has(container)) room.add(container.resource);
     const allowance = this.round.allowance.clone();
     const victims: Victim[] = [];
-    const containers = containersInHashOrder(node, cluster.settings.epoch);
+    const containers = containersInHashOrder(cluster, node);
     for (const container of containers.sort((a, b) => this.rank(a, b) || a.grantOrder - b.grantOrder)) {
       if (calculator.fits(reservation.resource, room)) break;
       if (chosen.has(container) || container.isMaster || this.rank(reservation, container) >= 0) continue;

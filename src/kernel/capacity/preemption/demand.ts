@@ -41,7 +41,7 @@ export class Demand {
       for (; entry !== undefined && !room.fitsIn(unreserved); entry = entry.next()) {
         scratch.set(NOTHING);
         for (const ask of entry.item.asks) {
-          if (ask.count > 0 && ask.partition === partition) scratch.add(ask.resource, ask.count);
+          if (ask.count > 0 && ask.partition === partition) scratch.addTimes(ask.resource, ask.count);
         }
         asked.add(scratch);
         unreserved.add(scratch.subtract(entry.item.shares[partition.index].reserved).floorAt(NOTHING));

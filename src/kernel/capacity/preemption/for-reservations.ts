@@ -20,7 +20,7 @@ export function selectForReservations(round: Round): void {
     const wanted = (node.reservation as Victim).resource;
     const room = node.available.clone();
     const victims: Victim[] = [];
-    for (const container of node.containers.toSorted(byDescendingId)) {
+    for (const container of cluster.containersOn(node).toSorted(byDescendingId)) {
       const { resource } = container;
       const debt = debts.get(round.claimByName(container));
       if (debt === undefined || container.isMaster) continue;

@@ -33,7 +33,7 @@ export class Portions {
   /** Counts a queue among the waiting or, with a sign of -1, out. */
   count({ guarantee, share }: Claim, sign: number): void {
     this.changed = true;
-    this.guarantees.add(guarantee, sign);
+    this.guarantees.addSigned(guarantee, sign);
     if (share.due.absoluteCapacity === 0) return;
     this.withCapacity += sign;
     for (let type = 0; type < this.types; type++) if (guarantee.at(type) === 0) this.lacking[type] += sign;

@@ -21,9 +21,9 @@ const sortings = new WeakMap<CapacityAttempt, Sorting>();
 
 function sortingOf(attempt: CapacityAttempt): Sorting {
   const known = sortings.get(attempt);
-  if (known?.granted === attempt.app.granted) return known;
-  const containers = attempt.containers as Victim[];
-  const sorting = { granted: attempt.app.granted, sorted: [], rest: new Heap(leastUrgent) };
+  if (known?.granted === attempt.granted) return known;
+  const containers = attempt.containers() as Victim[];
+  const sorting = { granted: attempt.granted, sorted: [], rest: new Heap(leastUrgent) };
   // Later containers tend to go first, and a heap fills fastest from its top.
   for (let at = containers.length - 1; at >= 0; at--) {
     containers[at].remembered = true;
