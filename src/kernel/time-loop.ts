@@ -4,6 +4,7 @@ import type { ClusterNode } from "./cluster/node.ts";
 import type { Periodic } from "./cluster/scheduler.ts";
 import type { TimedCommand } from "./commands.ts";
 import type { Kernel } from "./kernel.ts";
+import { Lookahead } from "./tasks/lookahead.ts";
 
 /** After this much work a batch ends with its round, so that progress, events and Ctrl-C get a turn. */
 const BEATS_PER_BATCH = 100_000;
@@ -20,6 +21,7 @@ const NEVER = Number.POSITIVE_INFINITY;
 export class TimeLoop {
   private readonly beats: Heartbeats;
   private readonly roundMs: number;
+  private readonly lookahead: Lookahead;
   /** Visit sleeping nodes and idle timers too, to run them or to spell them out. */
   private readonly visitAll: boolean;
   private commands: readonly TimedCommand[] = [];
@@ -36,6 +38,7 @@ export class TimeLoop {
   constructor(private readonly kernel: Kernel) {
     this.beats = kernel.cluster.heartbeats;
     this.roundMs = kernel.cluster.settings.roundMs;
+    this.lookahead = new Lookahead(kernel.wheel, kernel.scheduler);
     this.sampleAt = kernel.historian?.dueAt ?? NEVER;
     this.visitAll = !this.beats.skipping || kernel.transcript !== undefined;
   }
@@ -65,13 +68,14 @@ export class TimeLoop {
   }
 
   private run(pause: boolean): void {
-    const { kernel, beats } = this;
+    const { kernel, beats, lookahead } = this;
     const { wheel } = kernel;
     for (;;) {
       const { now } = kernel;
       if (this.timersRanAt < now) this.runTimers(now);
       if (this.nextCommandAt === now) this.runCommands(now);
       if (pause && this.nextCommandAt === NEVER) return;
+      if (wheel.nextAt === now && now >= lookahead.dueAt) lookahead.run();
       while (wheel.nextAt === now) {
         wheel.advance();
         this.followUp();

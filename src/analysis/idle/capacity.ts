@@ -19,7 +19,7 @@ function leafLimits(books: LeafBooks, maximum: Resource, context: Context): Leaf
   const room = calculator.roundDown(maximum.clone(), minimum);
   // A lone user's share keeps ahead of what they hold, until it meets the ceiling.
   const lone = new UserLimit(books, "active", context).compute();
-  calculator.roundUp(lone.limit.set(lone.ceiling), minimum);
+  calculator.roundUp(lone.limit.set(lone.terms.ceiling), minimum);
   const ofWeight = (weight: number): UserLimits => ({
     // A user is stopped only once past the limit, and so gets one container more.
     most: lone.times(weight).clone().add(minimum).capAt(room).toAmounts(cluster.types),

@@ -34,7 +34,6 @@ export class PendingMaster {
 /** The attempts that wait for room under a leaf's AM limits, and the pass that lets them in. */
 export class Activation {
   size = 0;
-  private readonly total = new Resource();
   private readonly userLimit = new Resource();
   private readonly abandoned = new WeakMap<CapacityAttempt, PendingMaster>();
   private readonly cursor = new Entry(undefined);
@@ -118,7 +117,7 @@ export class Activation {
   }
 
   fits(size: Resource, used: Resource, limit: Resource): boolean {
-    return this.context.calculator.fits(this.total.set(used).add(size), limit);
+    return this.context.calculator.fitsBeside(size, used, limit);
   }
 
   private runIn(books: LeafBooks): void {

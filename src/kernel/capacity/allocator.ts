@@ -73,8 +73,10 @@ export class Allocator {
     const { ledger } = this;
     const { size, reserves, locality, givesUp, borrowing } = this.proposal;
     this.beforeChange();
-    const anyNode = locality === "any" && ask.attempt.app.failedMasterNodes === undefined;
-    const preferred = anyNode ? ledger.nodeOrder?.firstWithRoom(node.partition.index, size) : undefined;
+    const { nodeOrder } = ledger;
+    const anyNode =
+      nodeOrder !== undefined && locality === "any" && ask.attempt.app.failedMasterNodes === undefined;
+    const preferred = anyNode ? nodeOrder.firstWithRoom(node.partition.index, size) : undefined;
     const container = this.context.cluster.newContainer(ask, preferred ?? node, size);
     container.borrowed = borrowing;
     if (reserves && preferred === undefined) ledger.reserve(container);
@@ -84,6 +86,7 @@ export class Allocator {
     }
     if (givesUp !== undefined) ledger.dropReservation(givesUp);
     ledger.charge(container, 1);
+    this.search.parkIfOverLimit(ask.attempt, node);
   }
 
   /** A reserved node is offered to no one else, even in the beat that frees it. */

@@ -86,6 +86,10 @@ export class AppOrder {
 
   /** Fair ordering reads an attempt's figures only just before a walk, and only after certain changes. */
   reorder(): void {
+    if (this.fair) this.rankChanged();
+  }
+
+  private rankChanged(): void {
     const { toReorder } = this;
     while (toReorder.length > 0) {
       const attempt = toReorder.pop() as CapacityAttempt;
@@ -127,10 +131,16 @@ export class AppOrder {
    * lets a user through whose unreserved use of the default partition is within the limit.
    */
   park(user: QueueUser, partition: number): void {
-    const { shares, reserved, weight } = user;
-    const { asking, used } = shares[partition];
-    const unreserved = this.unreserved.set(shares[0].used).subtract(reserved);
-    asking.head.setLoad(Math.min(this.loadOf(unreserved, weight), this.loadOf(used, weight)));
+    const { reserved, weight } = user;
+    const { asking, used } = user.shareIn(partition);
+    let load = this.loadOf(used, weight);
+    if (partition > 0 || this.leaf.hasReservations) {
+      load = Math.min(
+        load,
+        this.loadOf(this.unreserved.set(user.shareIn(0).used).subtract(reserved), weight),
+      );
+    }
+    asking.head.setLoad(load);
     user.parked = true;
   }
 
@@ -138,8 +148,9 @@ export class AppOrder {
   unpark(user: QueueUser): void {
     if (!user.parked) return;
     user.parked = false;
-    for (let partition = 0; partition < user.shares.length; partition++)
-      user.shares[partition].asking.head.setLoad(0);
+    const partitions = this.context.cluster.partitions.length;
+    for (let partition = 0; partition < partitions; partition++)
+      user.shareIn(partition).asking.head.setLoad(0);
   }
 
   /** Whether the next `reorder` will activate an attempt. */

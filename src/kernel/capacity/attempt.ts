@@ -13,8 +13,6 @@ export class AttemptShare {
   readonly entry: Entry<CapacityAttempt>;
   /** Asks with something outstanding. */
   asks = 0;
-  /** Whether the attempt has ever asked for anything here. */
-  requested = false;
   /** Without reservations. In a cluster without labels it is the attempt's own total. */
   readonly used: Resource;
   readonly reserved = new Resource();
@@ -38,6 +36,11 @@ export class AttemptShare {
 }
 
 export class CapacityAttempt extends Attempt {
+  /** The leaf whose user limits its allocate calls consult: the last that considered it, even after a move. */
+  headroomFrom: LeafQueue | undefined = undefined;
+  /** The partitions in which it has ever asked for anything: the others by index, and the default one. */
+  labelsRequested: number[] | undefined = undefined;
+  defaultRequested = false;
   /** By partition index. */
   readonly shares: AttemptShare[];
   /** Its place among all of its leaf's activated attempts. `precedes` is the leaf's ordering policy. */
@@ -54,8 +57,6 @@ export class CapacityAttempt extends Attempt {
   /** Its places among those held back by max-parallel-apps, in its leaf and among its user's. */
   heldInLeaf: Entry<CapacityAttempt> | undefined = undefined;
   heldForUser: Entry<CapacityAttempt> | undefined = undefined;
-  /** The leaf whose user limits its allocate calls consult: the last that considered it, even after a move. */
-  headroomFrom: LeafQueue | undefined = undefined;
 
   constructor(
     app: App,
@@ -68,5 +69,11 @@ export class CapacityAttempt extends Attempt {
   ) {
     super(app, startedAt);
     this.shares = leaf.shares.map(({ partition }) => new AttemptShare(this, partition));
+  }
+
+  noteRequest({ index }: Partition): void {
+    if (index === 0) this.defaultRequested = true;
+    else if (!this.labelsRequested?.includes(index))
+      this.labelsRequested = [...(this.labelsRequested ?? []), index];
   }
 }

@@ -3,6 +3,7 @@ import type { Calculator } from "../cluster/calculator.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
+import type { LimitTerms } from "./user-limit.ts";
 
 /** What every rule of the Capacity Scheduler reads. */
 export interface Context {
@@ -10,6 +11,8 @@ export interface Context {
   readonly calculator: Calculator;
   /** The minimum allocation, which is also the step that sizes and limits are rounded to. */
   readonly minimum: Resource;
+  /** Scratch, for the user limits of all leaves. */
+  readonly limitTerms: LimitTerms;
   /** A refresh replaces it. */
   config: CapacityConfig;
 }

@@ -14,6 +14,7 @@ import { CapacityQueue, type QueueShare } from "./queue.ts";
 import { Demands } from "./share-unused.ts";
 import { UserLimit } from "./user-limit.ts";
 import { Users } from "./users.ts";
+import type { ObservedLimit } from "./wait-rules.ts";
 
 /** What only a leaf keeps for one partition. */
 export class LeafBooks {
@@ -33,6 +34,8 @@ export class LeafBooks {
   /** Kept only under `queuecast.user-limit.share-unused`. */
   demands: Demands | undefined = undefined;
   readonly sharingLimit: UserLimit;
+  /** Made when a wait first needs it. */
+  observedLimit: ObservedLimit | undefined = undefined;
 
   readonly amUsed = new Resource();
   /** These three date from the last activation pass. The last is for a user of weight 1. */
@@ -48,10 +51,10 @@ export class LeafBooks {
     context: Context,
   ) {
     this.partition = share.partition;
-    this.userLimit = new UserLimit(this, "active", context);
-    this.borrowingUserLimit = new UserLimit(this, "borrowing", context);
-    this.allUsersLimit = new UserLimit(this, "all", context);
-    this.sharingLimit = new UserLimit(this, "sharing", context);
+    this.userLimit = new UserLimit(this, "active", context, context.limitTerms);
+    this.borrowingUserLimit = new UserLimit(this, "borrowing", context, context.limitTerms);
+    this.allUsersLimit = new UserLimit(this, "all", context, context.limitTerms);
+    this.sharingLimit = new UserLimit(this, "sharing", context, context.limitTerms);
     share.books = this;
   }
 
@@ -63,6 +66,7 @@ export class LeafBooks {
 export class LeafQueue extends CapacityQueue {
   /** By partition index. */
   readonly books: LeafBooks[];
+  private readonly unlabelled: LeafBooks;
   readonly users: Users;
   readonly order: AppOrder;
   readonly activation: Activation;
@@ -85,9 +89,10 @@ export class LeafQueue extends CapacityQueue {
     context: Context,
   ) {
     super(config, parent, entitlement, state, context);
-    this.books = this.shares.map((share) => new LeafBooks(this, share, context));
-    this.parking = new Parking(this, context);
     this.users = new Users(this, context);
+    this.books = this.shares.map((share) => new LeafBooks(this, share, context));
+    this.unlabelled = this.books[0];
+    this.parking = new Parking(this, context);
     this.order = new AppOrder(this, context);
     this.activation = new Activation(this, context);
     this.configure();
@@ -95,6 +100,16 @@ export class LeafQueue extends CapacityQueue {
 
   override get apps(): number {
     return this.order.size + this.activation.size + this.held.size;
+  }
+
+  /** In the default partition. */
+  get hasReservations(): boolean {
+    return !this.reservedByAttempts.isZero;
+  }
+
+  /** For the default partition, it saves two reads from memory. */
+  booksIn(partition: number): LeafBooks {
+    return partition === 0 ? this.unlabelled : this.books[partition];
   }
 
   /** Takes up the leaf's present `config`. */
@@ -181,14 +196,11 @@ export class LeafQueue extends CapacityQueue {
   }
 
   /** An allocate call reports headroom, and so looks at the user limit of each partition asked for. */
-  consultLimitsOf({ shares }: CapacityAttempt): void {
-    let labelled = false;
-    for (let partition = 1; partition < shares.length; partition++) {
-      if (!shares[partition].requested) continue;
-      labelled = true;
-      this.books[partition].userLimit.consult();
-    }
-    if (shares[0].requested || !labelled) this.books[0].userLimit.consult();
+  consultLimitsOf(attempt: CapacityAttempt): void {
+    const { labelsRequested } = attempt;
+    if (labelsRequested !== undefined)
+      for (const partition of labelsRequested) this.books[partition].userLimit.consult();
+    if (labelsRequested === undefined || attempt.defaultRequested) this.unlabelled.userLimit.consult();
   }
 
   /** Call before a user comes or goes, which changes the limits without clearing Hadoop's cache of them. */

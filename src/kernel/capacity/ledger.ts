@@ -15,12 +15,14 @@ type Held = Container<CapacityAttempt>;
 export class Ledger {
   /** Kept only for multi-node placement. */
   readonly nodeOrder: NodeOrder | undefined;
+  private readonly labelled: boolean;
 
   constructor(
     private readonly context: Context,
     private readonly sleep: Sleep,
   ) {
     this.nodeOrder = context.config.multiNode ? new NodeOrder(context) : undefined;
+    this.labelled = context.cluster.partitions.length > 1;
   }
 
   nodeChanged(node: ClusterNode<CapacityAttempt>): void {
@@ -32,18 +34,18 @@ export class Ledger {
   grant(container: Held, locality: Locality): void {
     const { attempt, ask, node } = container;
     this.context.cluster.grant(container, locality);
-    if (attempt.shares.length > 1) attempt.shares[node.partition.index].used.add(container.resource);
+    if (this.labelled) attempt.shares[node.partition.index].used.add(container.resource);
     if (attempt.outstanding === 0) attempt.leaf.users.stopAsking(attempt.user, attempt.app.id);
     if (ask.count === 0) this.countAsk(ask, -1);
-    attempt.leaf.books[ask.partition.index].demands?.addPending(attempt.user, ask.resource, -1);
-    if (ask.reservations.length > 0 && (ask.count === 0 || ask.picky)) this.sleep.wakeReservationsOf(ask);
+    attempt.leaf.booksIn(ask.partition.index).demands?.addPending(attempt.user, ask.resource, -1);
+    if (ask.count === 0 || ask.picky) this.sleep.wakeReservationsOf(ask);
     this.nodeChanged(node);
   }
 
   release(container: Held, cause: ReleaseCause): void {
     const { attempt, node } = container;
     this.context.cluster.release(container, cause);
-    if (attempt.shares.length > 1) attempt.shares[node.partition.index].used.subtract(container.resource);
+    if (this.labelled) attempt.shares[node.partition.index].used.subtract(container.resource);
     this.charge(container, -1);
     this.nodeChanged(node);
   }
@@ -89,13 +91,14 @@ export class Ledger {
   chargeQueues({ attempt, node, resource }: Held, sign: number): void {
     const { leaf, user } = attempt;
     const { index } = node.partition;
+    const books = leaf.booksIn(index);
     leaf.parking.unpark();
-    for (let share: QueueShare | undefined = leaf.shares[index]; share !== undefined; share = share.parent) {
+    for (let share: QueueShare | undefined = books.share; share !== undefined; share = share.parent) {
       share.used.addSigned(resource, sign);
-      if (share.entry.ranked || share.borrowingEntry.ranked) rankQueue(share, this.context);
+      if (share.asks > 0 || index > 0) rankQueue(share, this.context);
     }
     leaf.users.charge(user, index, resource, sign);
-    leaf.books[index].demands?.update(user);
+    books.demands?.update(user);
   }
 
   /** `apply` writes the update into the ask. */
@@ -106,7 +109,7 @@ export class Ledger {
     parking.unpark();
     this.bookAsk(ask, -1);
     apply();
-    attempt.shares[ask.partition.index].requested = true;
+    attempt.noteRequest(ask.partition);
     if (attempt.outstanding <= 0) users.stopAsking(attempt.user, attempt.app.id);
     else if (hadNone && update.count > 0) users.startAsking(attempt.user, attempt.app.id);
     this.bookAsk(ask, 1);

@@ -9,15 +9,15 @@ import type { RunningApps } from "./running-apps.ts";
 
 /** The target must have access to every label that the attempt has ever asked for. */
 export function labelRefusal(
-  { shares }: CapacityAttempt,
+  attempt: CapacityAttempt,
   target: LeafQueue,
   { cluster }: Context,
 ): Refusal | undefined {
   if (!cluster.settings.labelsEnabled) return undefined;
   // Hadoop's check strikes the default partition off the attempt's own list.
-  shares[0].requested = false;
+  attempt.defaultRequested = false;
   const denied = cluster.partitions.find(
-    ({ index, label }) => shares[index].requested && !mayUseLabel(target.config, label),
+    ({ index, label }) => attempt.labelsRequested?.includes(index) && !mayUseLabel(target.config, label),
   );
   return (
     denied && { message: `${target.path} has no access to the label "${denied.label}", which the app uses` }

@@ -49,7 +49,7 @@ export class QueueLimit {
     const { calculator } = this.context;
     for (let share: QueueShare | undefined = leaf; share !== undefined; share = share.parent) {
       const most = borrowing ? share.partition.total : share.max;
-      if (!calculator.fits(this.unreserved.set(share.used).add(extra), most)) return share;
+      if (!calculator.fitsBeside(extra, share.used, most)) return share;
     }
     return undefined;
   }

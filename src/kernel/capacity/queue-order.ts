@@ -1,6 +1,5 @@
 import type { Resource } from "../cluster/resource.ts";
 import type { Context } from "./context.ts";
-import type { Entry, Ranking } from "./order/ranking.ts";
 import type { CapacityQueue, QueueShare } from "./queue.ts";
 
 /** Wider than any number of siblings, so that no priority crosses into the next class. */
@@ -17,17 +16,17 @@ export function usedCapacity({ partition, used, baseline }: QueueShare, { calcul
 
 /** Puts a queue where it belongs among the siblings that have something pending. */
 export function rankQueue(share: QueueShare, { calculator }: Context): void {
-  const { parent, queue, partition, entry } = share;
+  const { parent, queue, partition, entry, borrowingEntry } = share;
   if (parent === undefined || queue.removed) return;
-  const asks = share.accessible && share.asks > 0;
-  const borrows = !partition.exclusive && queue.shares[0].asks > 0;
-  if (asks || borrows) {
-    FLOAT[0] = partition.nodeCount === 0 ? 0 : calculator.divide(partition.total, share.used, share.measure);
-    entry.major = FLOAT[0] < 1 ? share.standing : share.standing + share.satisfiedStep;
-    entry.middle = FLOAT_BITS[0];
-  }
-  placeIf(asks, entry, parent.asking);
-  if (!partition.exclusive) placeIf(borrows, share.borrowingEntry.copyKey(entry), parent.borrowing);
+  const ratio = partition.nodeCount === 0 ? 0 : calculator.divide(partition.total, share.used, share.measure);
+  FLOAT[0] = ratio;
+  const major = ratio < 1 ? share.standing : share.standing + share.satisfiedStep;
+  const middle = FLOAT_BITS[0];
+  if (share.asks > 0 && share.accessible) parent.asking.file(entry, major, middle);
+  else parent.asking.remove(entry);
+  if (partition.exclusive) return;
+  if (queue.shares[0].asks > 0) parent.borrowing.file(borrowingEntry, major, middle);
+  else parent.borrowing.remove(borrowingEntry);
 }
 
 /**
@@ -41,8 +40,8 @@ export function rankChildren(parent: CapacityQueue, context: Context): void {
   const priorities = [...new Set(parent.children.map(({ config }) => config.priority))].sort((a, b) => b - a);
   const priorityRanks = new Map(priorities.map((priority, rank) => [priority, ordersByPriority ? rank : 0]));
   for (const [partition, { asking, borrowing }] of parent.shares.entries()) {
-    for (const share of asking.items()) asking.remove(share.entry);
-    for (const share of borrowing.items()) borrowing.remove(share.borrowingEntry);
+    asking.clear();
+    borrowing.clear();
     const shares = parent.children.map((child) => child.shares[partition]).sort(largerFirst);
     for (const [rank, share] of shares.entries()) {
       const guaranteed = share.due.absoluteCapacity !== 0;
@@ -50,15 +49,10 @@ export function rankChildren(parent: CapacityQueue, context: Context): void {
       share.standing = standing * CLASS_WIDTH + (priorityRanks.get(share.queue.config.priority) ?? 0);
       share.satisfiedStep = ordersByPriority ? CLASS_WIDTH : 0;
       share.measure = guaranteed ? share.baseline : share.partition.total;
-      share.entry.minor = rank;
+      share.entry.minor = share.borrowingEntry.minor = rank;
       rankQueue(share, context);
     }
   }
-}
-
-function placeIf(wanted: boolean, entry: Entry<QueueShare>, ranking: Ranking<QueueShare>): void {
-  if (wanted) ranking.place(entry);
-  else ranking.remove(entry);
 }
 
 function largerFirst(a: QueueShare, b: QueueShare): number {

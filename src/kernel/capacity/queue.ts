@@ -6,7 +6,8 @@ import type { Context } from "./context.ts";
 import type { EntitledQueue, Entitlement } from "./entitlement/entitlement.ts";
 import type { Share } from "./entitlement/share.ts";
 import type { LeafBooks, LeafQueue } from "./leaf.ts";
-import { Entry, Ranking } from "./order/ranking.ts";
+import { Entry } from "./order/ranking.ts";
+import { SiblingOrder } from "./order/sibling-order.ts";
 import type { Passes } from "./passes.ts";
 
 /** A queue's books in one partition. */
@@ -28,8 +29,8 @@ export class QueueShare {
   books: LeafBooks | undefined = undefined;
 
   /** The children with something pending here, and those that could borrow the partition, in serving order. */
-  readonly asking = new Ranking<QueueShare>();
-  readonly borrowing = new Ranking<QueueShare>();
+  readonly asking = new SiblingOrder<QueueShare>();
+  readonly borrowing = new SiblingOrder<QueueShare>();
   readonly entry: Entry<QueueShare> = new Entry<QueueShare>(this);
   readonly borrowingEntry: Entry<QueueShare> = new Entry<QueueShare>(this);
 

@@ -38,7 +38,7 @@ export function starvationRate(ask: Ask<CapacityAttempt>, size: Resource, { calc
 
 /** Whether the ask may have another container or reservation on top of the reservations that it holds. */
 export function wantsMore(ask: Ask<CapacityAttempt>, size: Resource, context: Context): boolean {
-  const reserved = ask.reservations.length;
+  const reserved = ask.attempt.reservations === 0 ? 0 : ask.reservations.length;
   if (ask.count > reserved) return true;
   const { heartbeats } = context.cluster;
   const rate = starvationRate(ask, size, context);

@@ -27,6 +27,7 @@ import { Ledger } from "./ledger.ts";
 import { labelRefusal, moveAttempt } from "./move.ts";
 import { Marks } from "./preemption/marks.ts";
 import { Preemption } from "./preemption/preemption.ts";
+import { prefetchBooks } from "./prefetch.ts";
 import type { CapacityQueue } from "./queue.ts";
 import { Rebalancing } from "./rebalancing.ts";
 import { checkRefresh, reload } from "./refresh.ts";
@@ -36,6 +37,7 @@ import { settingsView } from "./settings-view.ts";
 import { Sleep } from "./sleep.ts";
 import { snapshotOf } from "./snapshot.ts";
 import { QueueTree } from "./tree.ts";
+import { LimitTerms } from "./user-limit.ts";
 import { CapacityWaitRules } from "./wait-rules.ts";
 
 type CapacityApp = App<CapacityAttempt>;
@@ -54,6 +56,7 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
   readonly ledger: Ledger;
   readonly waitRules: CapacityWaitRules;
   readonly deadline = Infinity;
+  readonly prefetch = prefetchBooks;
   periodic: Periodic[] = [];
 
   private readonly dynamic: DynamicQueues<CapacityQueue>;
@@ -70,7 +73,8 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
     super(cluster);
     const config = readCapacityConfig(site);
     const calculator = createCalculator(config.dominant, cluster.types);
-    const context = { cluster, calculator, minimum: Resource.of(config.minimumAllocation), config };
+    const minimum = Resource.of(config.minimumAllocation);
+    const context = { cluster, calculator, minimum, config, limitTerms: new LimitTerms() };
     // An asynchronous pass offers each node one container, so it is a quicker, meaner heartbeat.
     if (config.asyncIntervalMs !== undefined) cluster.heartbeats.intervalMs = config.asyncIntervalMs;
     this.context = context;

@@ -39,16 +39,21 @@ export class Search {
   isAcceptable(attempt: CapacityAttempt, node: Node): boolean {
     const { size, givesUp, borrowing, userExcess } = this.proposal;
     const { index } = node.partition;
-    const books = attempt.leaf.books[index];
-    const released = givesUp?.resource ?? NOTHING;
+    const books = attempt.leaf.booksIn(index);
+    const released = givesUp === undefined ? NOTHING : givesUp.resource;
     if (userExcess !== NOTHING) {
       const limit = books.limitWhen(borrowing).forWeight(attempt.user.weight);
-      if (this.userCheck.exceeds(attempt.user.shares[index].used, released, limit)) return false;
+      if (this.userCheck.exceeds(attempt.user.shareIn(index).used, released, limit)) return false;
     }
-    return (
-      this.queueLimit.firstExceeded(books.share, this.amount.set(size).subtract(released), borrowing) ===
-      undefined
-    );
+    const extra = givesUp === undefined ? size : this.amount.set(size).subtract(released);
+    return this.queueLimit.firstExceeded(books.share, extra, borrowing) === undefined;
+  }
+
+  /** After a grant. The next walk would do it, but only after fetching the user from memory again. */
+  parkIfOverLimit({ leaf, user }: CapacityAttempt, { partition: { index } }: Node): void {
+    const { calculator, cluster } = this.context;
+    const limit = leaf.booksIn(index).userLimit.times(user.weight);
+    if (calculator.compare(cluster.total, user.shareIn(index).used, limit) > 0) leaf.order.park(user, index);
   }
 
   private fromRoot(root: CapacityQueue, node: Node, borrowing: boolean): boolean {
@@ -80,7 +85,7 @@ export class Search {
     let bound = passesParked ? 0 : ANY_LOAD;
     let outcome: Outcome = "passed";
     const children = borrowing ? share.borrowing : share.asking;
-    for (let at = children.firstWithin(bound); at !== undefined; at = at.nextWithin(bound)) {
+    for (let at = children.firstWithin(bound); at !== undefined; at = children.after(at, bound)) {
       const child = at.item;
       queueLimit.handDown(share, child);
       const answer = child.books === undefined ? this.inParent(child, node) : this.inLeaf(child.books, node);
@@ -197,7 +202,7 @@ export class Search {
     const { index } = node.partition;
     attempt.headroomFrom = leaf;
     // Hadoop remembers having refused a user whom it could not find, until the limits next change.
-    if (user.shares[index].refusedAt === leaf.users.version && attempt.shares[0].reserved.memory === 0) {
+    if (user.shareIn(index).refusedAt === leaf.users.version && attempt.shares[0].reserved.memory === 0) {
       return "user-limit";
     }
     const excess = this.userCheck.excess(attempt, index, limit);

@@ -15,12 +15,12 @@ export class UserCheck {
    */
   excess(attempt: CapacityAttempt, partition: number, limit: Resource): Resource | undefined {
     const { calculator, cluster, config } = this.context;
-    const { shares } = attempt.user;
-    const { used } = shares[partition];
+    const { user } = attempt;
+    const { used } = user.shareIn(partition);
     if (calculator.compare(cluster.total, used, limit) <= 0) return NOTHING;
     if (
       !config.reservationsContinueLooking ||
-      this.exceeds(shares[0].used, attempt.shares[0].reserved, limit)
+      this.exceeds(user.shareIn(0).used, attempt.shares[0].reserved, limit)
     )
       return undefined;
     return this.amount.set(used).subtract(limit);

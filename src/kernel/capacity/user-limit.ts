@@ -2,6 +2,7 @@ import { Resource } from "../cluster/resource.ts";
 import type { Context } from "./context.ts";
 import type { LeafBooks } from "./leaf.ts";
 import type { UserLimitTerms } from "./terms.ts";
+import type { Users } from "./users.ts";
 
 /**
  * Between whom a leaf is divided: its active users, the same in a borrowed partition, or all its users.
@@ -9,8 +10,8 @@ import type { UserLimitTerms } from "./terms.ts";
  */
 export type LimitScope = "active" | "borrowing" | "all" | "sharing";
 
-/** The most that a user of weight 1 may hold in one partition of a leaf, with the terms that produce it. */
-export class UserLimit {
+/** The terms that produce a user limit. */
+export class LimitTerms {
   /** What is divided: the guarantee or, past that, one minimum allocation more than the leaf holds. */
   readonly pool = new Resource();
   /** What the active users hold, and one minimum allocation, divided by their weights. */
@@ -21,23 +22,31 @@ export class UserLimit {
   readonly unusedShare = new Resource();
   /** user-limit-factor times the guarantee, or the leaf's maximum if there is no factor or no guarantee. */
   readonly ceiling = new Resource();
-  readonly limit = new Resource();
   boundBy: UserLimitTerms["boundBy"] = "user-limit-factor";
+}
 
-  private readonly weighted = new Resource();
+/** The most that a user of weight 1 may hold in one partition of a leaf. */
+export class UserLimit {
+  readonly limit = new Resource();
   /** The version of the users at which Hadoop last worked the limit out, and at which we last did. */
   private consultedAt = -1;
   private computedAt = -1;
+  private readonly users: Users;
+  private readonly weighted = new Resource();
 
   constructor(
     private readonly books: LeafBooks,
     private readonly scope: LimitScope,
     private readonly context: Context,
-  ) {}
+    /** Limits whose terms no one reads can share them. */
+    readonly terms: LimitTerms = new LimitTerms(),
+  ) {
+    this.users = books.leaf.users;
+  }
 
   /** Does to hidden state what Hadoop's look at the limit does. The arithmetic waits until it is needed. */
   consult(): void {
-    const { users } = this.books.leaf;
+    const { users } = this;
     if (this.consultedAt === users.version) return;
     this.consultedAt = users.version;
     users.countOnlyPending();
@@ -58,7 +67,7 @@ export class UserLimit {
 
   /** Does the arithmetic that `consult` put off, before a change that Hadoop's cache does not notice. */
   fix(): void {
-    const { version } = this.books.leaf.users;
+    const { version } = this.users;
     if (this.consultedAt !== version || this.computedAt === version) return;
     this.computedAt = version;
     this.compute();
@@ -72,7 +81,8 @@ export class UserLimit {
 
   /** Works the limit out afresh. Never call it on an instance that stands for Hadoop's cache. */
   compute(): this {
-    const { books, scope, pool, evenShare, minimumShare, unusedShare, ceiling } = this;
+    const { books, scope, terms, users } = this;
+    const { pool, evenShare, minimumShare, unusedShare, ceiling } = terms;
     const { calculator, minimum } = this.context;
     const { leaf, share } = books;
     const { userLimitPercent, userLimitFactor } = leaf.config;
@@ -82,17 +92,17 @@ export class UserLimit {
     if (calculator.compare(whole, pool, share.baseline) < 0) pool.set(share.baseline);
     else pool.add(minimum);
 
-    if (scope === "all") calculator.splitByWeight(evenShare.set(pool), leaf.users.present.value);
-    else calculator.splitByWeight(evenShare.set(books.activeUsersUsed).add(minimum), leaf.users.active.value);
+    if (scope === "all") calculator.splitByWeight(evenShare.set(pool), users.present.value);
+    else calculator.splitByWeight(evenShare.set(books.activeUsersUsed).add(minimum), users.active.value);
     calculator.takePercent(minimumShare.set(pool), userLimitPercent);
     const evenBinds = calculator.compare(whole, evenShare, minimumShare) >= 0;
     let binding = evenBinds ? evenShare : minimumShare;
-    this.boundBy = evenBinds ? "even-share" : "minimum-user-limit-percent";
+    terms.boundBy = evenBinds ? "even-share" : "minimum-user-limit-percent";
 
     const demands = scope === "sharing" ? books.demands : undefined;
     if (demands !== undefined && calculator.compare(whole, demands.level(unusedShare), binding) > 0) {
       binding = unusedShare;
-      this.boundBy = "share-unused";
+      terms.boundBy = "share-unused";
     }
 
     const byFactor = userLimitFactor !== -1 && !share.min.isZero;
@@ -101,7 +111,7 @@ export class UserLimit {
     else ceiling.set(share.usableMax);
     const excess = calculator.compare(whole, binding, ceiling);
     if (excess > 0) binding = ceiling;
-    if (excess >= 0) this.boundBy = byFactor ? "user-limit-factor" : "maximum-capacity";
+    if (excess >= 0) terms.boundBy = byFactor ? "user-limit-factor" : "maximum-capacity";
 
     calculator.roundUp(this.limit.set(binding), minimum);
     return this;

@@ -8,34 +8,33 @@ import { Group } from "./order/grouped-ranking.ts";
 export class UserShare {
   /** With reservations. */
   readonly used = new Resource();
+  /** The user's activated attempts that have something pending here. */
+  readonly asking = new Group<CapacityAttempt>();
+  /** The version of the leaf's user limits under which the user was refused for being absent. */
+  refusedAt = -1;
 
   readonly amUsed = new Resource();
   readonly amLimitAtActivation = new Resource();
-  /** `used` as a float share of the partition. */
-  ratio = 0;
-  /** The version of the leaf's user limits under which the user was refused for being absent. */
-  refusedAt = -1;
-  /** The user's activated attempts that have something pending here. */
-  readonly asking = new Group<CapacityAttempt>();
   /** The user's masters that wait for the AM limits, by size. */
   readonly pendingMasters: PendingGroup[] = [];
 }
 
 /** A user in one leaf. It outlives Hadoop's own record, whose coming and going is `present`. */
 export class QueueUser {
-  readonly hash: number;
-  /** By partition index. */
-  readonly shares: UserShare[];
-  /** What the user's attempts have reserved in the default partition. */
-  readonly reserved = new Resource();
-  /** The ids of the apps that count as asking for something. */
-  readonly askingApps = new Set<number>();
+  private readonly unlabelled = new UserShare();
   present = false;
   /** Whether walks pass the user over while the limit stays below what the user holds. */
   parked = false;
   /** Whether the user is among those between whom the leaf is divided. */
   active = false;
   weight = 1;
+  /** What the user's attempts have reserved in the default partition. */
+  readonly reserved = new Resource();
+  readonly hash: number;
+  /** By partition index. */
+  readonly shares: UserShare[];
+  /** The ids of the apps that count as asking for something. */
+  readonly askingApps = new Set<number>();
   pendingApps = 0;
   activeApps = 0;
   /** The true number of activated attempts, which `activeApps` loses when the user is forgotten. */
@@ -46,7 +45,14 @@ export class QueueUser {
     partitions: number,
   ) {
     this.hash = stringHash(name);
-    this.shares = Array.from({ length: partitions }, () => new UserShare());
+    this.shares = Array.from({ length: partitions }, (_, index) =>
+      index === 0 ? this.unlabelled : new UserShare(),
+    );
+  }
+
+  /** For the default partition, it saves two reads from memory. */
+  shareIn(partition: number): UserShare {
+    return partition === 0 ? this.unlabelled : this.shares[partition];
   }
 
   get apps(): number {

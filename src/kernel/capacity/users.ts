@@ -91,7 +91,6 @@ export class Users {
       share.used.set(NOTHING);
       share.amUsed.set(NOTHING);
       share.amLimitAtActivation.set(NOTHING);
-      share.ratio = 0;
     }
     this.leaf.order.unpark(user);
     this.leaf.activation.weigh(user);
@@ -118,14 +117,15 @@ export class Users {
   /** Adds a container or reservation to the user's books or, with a sign of -1, takes it off. */
   charge(user: QueueUser, partition: number, size: Resource, sign: number): void {
     this.invalidateLimits();
-    this.admit(user);
-    const share = user.shares[partition];
-    const books = this.leaf.books[partition];
-    share.used.addSigned(size, sign);
+    if (!user.present) this.admit(user);
+    const { calculator } = this.context;
+    const { used } = user.shareIn(partition);
+    const books = this.leaf.booksIn(partition);
+    const { total } = books.partition;
+    const ratioBefore = calculator.ratio(used, total);
+    used.addSigned(size, sign);
     if (user.active) books.activeUsersUsed.addSigned(size, sign);
-    const ratio = this.context.calculator.ratio(share.used, books.partition.total);
-    books.usageRatio = fround(books.usageRatio + fround(ratio - share.ratio));
-    share.ratio = ratio;
+    books.usageRatio = fround(books.usageRatio + fround(calculator.ratio(used, total) - ratioBefore));
     if (sign < 0) this.leaf.order.unpark(user);
   }
 
@@ -134,10 +134,7 @@ export class Users {
     const { calculator } = this.context;
     for (const books of this.leaf.books) {
       const { index, total } = books.partition;
-      books.usageRatio = this.present.order.sum(({ shares }) => {
-        shares[index].ratio = calculator.ratio(shares[index].used, total);
-        return shares[index].ratio;
-      });
+      books.usageRatio = this.present.order.sum(({ shares }) => calculator.ratio(shares[index].used, total));
     }
     for (const user of this.byName.values()) this.leaf.order.unpark(user);
   }

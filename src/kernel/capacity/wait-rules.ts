@@ -6,7 +6,6 @@ import { Resource } from "../cluster/resource.ts";
 import { shownUserAmLimit, userAmLimit } from "./am-limit.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
-import type { LeafBooks } from "./leaf.ts";
 import type { CapacityQueue, QueueShare } from "./queue.ts";
 import { QueueLimit } from "./queue-limit.ts";
 import type { RunningApps } from "./running-apps.ts";
@@ -18,8 +17,8 @@ import { UserLimit } from "./user-limit.ts";
 type Request = Ask<CapacityAttempt>;
 
 /** A copy of a user limit that can be read without disturbing Hadoop's cache. */
-interface ObservedLimit {
-  readonly terms: UserLimit;
+export interface ObservedLimit {
+  readonly copy: UserLimit;
   readonly last: Resource;
   version: number;
   /** Moves when the limit does, or a weight may have. */
@@ -29,7 +28,6 @@ interface ObservedLimit {
 
 /** Why attempts wait, by the rules that decide. */
 export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
-  private readonly observed = new WeakMap<LeafBooks, ObservedLimit>();
   private readonly queueLimit: QueueLimit;
   private readonly userCheck: UserCheck;
 
@@ -56,7 +54,7 @@ export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
   /** An attempt stays pending until the next activation pass, so it waits for whichever limit refused it last. */
   userReason(attempt: CapacityAttempt, ask: Request): Reason | undefined {
     if (!attempt.activated) return "user-am-limit";
-    const { used } = attempt.user.shares[ask.partition.index];
+    const { used } = attempt.user.shareIn(ask.partition.index);
     return this.userCheck.exceeds(used, NOTHING, this.userLimit(attempt, ask)) ? "user-limit" : undefined;
   }
 
@@ -65,7 +63,7 @@ export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
   }
 
   userLimit(attempt: CapacityAttempt, ask: Request): Resource {
-    return this.observe(ask).terms.times(attempt.user.weight);
+    return this.observe(ask).copy.times(attempt.user.weight);
   }
 
   /** The least of what the user's limit, the leaf's and its ancestors' maximums and the partition leave. */
@@ -144,14 +142,14 @@ export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
   private userLimitTerms(ask: Request): UserLimitTerms {
     const { attempt, partition, resource } = ask;
     const { leaf, user } = attempt;
-    const { terms } = this.observe(ask);
-    const { pool, evenShare, minimumShare, ceiling } = terms;
+    const limit = new UserLimit(leaf.booksIn(partition.index), "sharing", this.context).compute();
+    const { pool, evenShare, minimumShare, ceiling, boundBy } = limit.terms;
     const { used } = user.shares[partition.index];
     return {
       kind: "capacity.user-limit",
-      ...this.inQueue(leaf.shares[partition.index], resource, used, terms.times(user.weight), NOTHING),
+      ...this.inQueue(leaf.shares[partition.index], resource, used, limit.times(user.weight), NOTHING),
       ...forUser(attempt, leaf.users.active.order.size),
-      boundBy: terms.boundBy,
+      boundBy,
       ...amounts({ pool, evenShare, minimumShare, ceiling }, this.context),
     };
   }
@@ -187,17 +185,21 @@ export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
   }
 
   private observe({ attempt, partition }: Request): ObservedLimit {
-    const { users, config, books } = attempt.leaf;
-    let observed = this.observed.get(books[partition.index]);
-    if (observed === undefined) {
-      const terms = new UserLimit(books[partition.index], "sharing", this.context);
-      observed = { terms, last: new Resource(), version: -1, stamp: 1, config };
-      this.observed.set(books[partition.index], observed);
-    }
+    const { context } = this;
+    const { users, config } = attempt.leaf;
+    const books = attempt.leaf.booksIn(partition.index);
+    books.observedLimit ??= {
+      copy: new UserLimit(books, "sharing", context, context.limitTerms),
+      last: new Resource(),
+      version: -1,
+      stamp: 1,
+      config,
+    };
+    const observed = books.observedLimit;
     // What is unused depends on the other queues too, so no version covers it.
     if (observed.version === users.version && !this.context.config.shareUnused) return observed;
     observed.version = users.version;
-    const { limit } = observed.terms.compute();
+    const { limit } = observed.copy.compute();
     if (!limit.equals(observed.last) || observed.config !== config) observed.stamp++;
     observed.last.set(limit);
     observed.config = config;

@@ -18,6 +18,8 @@ export interface Calculator {
   /** The largest quotient of any type that counts, as a float. */
   ratio(a: Resource, b: Resource): number;
   fits(size: Resource, room: Resource): boolean;
+  /** Whether `size` fits in what `used` leaves of `room`. */
+  fitsBeside(size: Resource, used: Resource, room: Resource): boolean;
   /** Like `fits`, but ignores the types that `size` has none of. */
   holdsOne(room: Resource, size: Resource): boolean;
   anyPositive(amount: Resource): boolean;
@@ -34,10 +36,14 @@ export interface Calculator {
   normalize(amount: Resource, least: Resource, most: Resource, step: Resource): Resource;
 }
 
+/** Whether whole-number division will do, which is several times as fast. */
+const isPlain = (value: number, step: number): boolean => value >= 0 && value < 2 ** 31 && step > 0;
+function stepDown(value: number, step: number): number {
+  if (isPlain(value, step)) return (value | 0) - ((value | 0) % step);
+  return compact(step === 0 ? value : trunc(value / step) * step);
+}
 const stepUp = (value: number, step: number): number =>
-  compact(step === 0 ? value : trunc((value + step - 1) / step) * step);
-const stepDown = (value: number, step: number): number =>
-  compact(step === 0 ? value : trunc(value / step) * step);
+  step === 0 ? compact(value) : stepDown(value + step - 1, step);
 const floatRatio = (a: number, b: number): number => (a === 0 && b === 0 ? 0 : fround(fround(a) / fround(b)));
 const perWeight = (value: number, weight: number): number =>
   weight === 0 ? 0 : compact(ceil(fround(fround(value) / weight)));
@@ -76,6 +82,10 @@ class MemoryCalculator implements Calculator {
 
   fits(size: Resource, room: Resource): boolean {
     return size.memory <= room.memory;
+  }
+
+  fitsBeside(size: Resource, used: Resource, room: Resource): boolean {
+    return size.memory + used.memory <= room.memory;
   }
 
   holdsOne(room: Resource, size: Resource): boolean {
@@ -119,6 +129,7 @@ class MemoryCalculator implements Calculator {
 /** Memory and vcores are spelled out because they are the whole of nearly every resource. */
 class DominantCalculator implements Calculator {
   readonly dominant = true;
+  private readonly sum = new Resource();
   private readonly sharesOfA: Float64Array;
   private readonly sharesOfB: Float64Array;
 
@@ -160,6 +171,10 @@ class DominantCalculator implements Calculator {
 
   fits(size: Resource, room: Resource): boolean {
     return size.fitsIn(room);
+  }
+
+  fitsBeside(size: Resource, used: Resource, room: Resource): boolean {
+    return this.sum.set(used).add(size).fitsIn(room);
   }
 
   holdsOne(room: Resource, size: Resource): boolean {

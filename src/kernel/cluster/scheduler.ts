@@ -52,6 +52,9 @@ export interface Scheduler<A extends Attempt = Attempt> {
   /** Includes the empty allocate call of each app that is granted tasks. */
   heartbeat(node: ClusterNode<A>): void;
 
+  /** Reads what the policy will need when the first `count` containers end. The result means nothing. */
+  prefetch(containers: readonly Container<A>[], count: number): number;
+
   submit(submission: Submission): Rejection | undefined;
   ask(attempt: A, update: AskUpdate): Refusal | undefined;
   /** The container exits. If it is the master, the attempt fails. */

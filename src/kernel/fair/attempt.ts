@@ -31,7 +31,6 @@ export class FairAttempt extends Attempt implements Contender, Ranked {
   namesPlaces = false;
   /** An ask changed size while places kept the old one, so the summary can promise nothing. */
   hasMixedSizes = false;
-  reservedNodes = 0;
   /** These two belong to `LocalityClock`. */
   countsOffers = false;
   localityAlarmAt = -1;

@@ -95,6 +95,7 @@ export class Books implements Admissions, TreeListener {
   noteNodesChanged(): void {
     this.isUnsettled = true;
     this.shares.steadyIsStale = true;
+    this.reservations.noteNodesChanged();
     this.preemption.search.noteNodesChanged();
     this.noteFree();
   }
@@ -219,9 +220,9 @@ export class Books implements Admissions, TreeListener {
     this.standings.review(attempt);
   }
 
+  /** The app has just gained a reservation or, with -1, lost one. */
   private countReservation(attempt: FairAttempt, sign: number): void {
-    const could = this.reservations.mayReserveAnotherNode(attempt);
-    attempt.reservedNodes += sign;
-    if (could !== this.reservations.mayReserveAnotherNode(attempt)) this.standings.review(attempt);
+    const higherCount = sign > 0 ? attempt.reservations : attempt.reservations + 1;
+    if (higherCount === this.reservations.mostNodes) this.standings.review(attempt);
   }
 }

@@ -61,18 +61,16 @@ export class Policy {
 
   /** Writes the numbers that sort the contender, most significant first. */
   writeKeys(contender: Contender, keys: Float64Array, at: number): void {
-    keys.fill(0, at, at + this.types + 1);
-    keys[at + this.types + 1] = contender.startedAt;
-    keys[at + this.types + 2] = contender.nameKey;
-    this.updateKeys(contender, keys, at);
-  }
-
-  /** Writes again those that change with usage and demand. */
-  updateKeys(contender: Contender, keys: Float64Array, at: number): void {
-    if (!this.dominant) {
-      if (!this.fifo) writeFairKeys(contender, keys, at);
-    } else if (this.types === 2) writeDominantKeys(contender, this.total, keys, at);
-    else this.writeManyTypeKeys(contender, keys, at);
+    const { types } = this;
+    keys[at + types + 1] = contender.startedAt;
+    keys[at + types + 2] = contender.nameKey;
+    if (this.dominant) {
+      if (types === 2) writeDominantKeys(contender, this.total, keys, at);
+      else this.writeManyTypeKeys(contender, keys, at);
+      return;
+    }
+    if (this.fifo || types > 2) keys.fill(0, at, at + types + 1);
+    if (!this.fifo) writeFairKeys(contender, keys, at);
   }
 
   /** With custom types Hadoop works in floats, and goes through the types from the most used down. */

@@ -2,17 +2,13 @@
  * Hadoop sorts a queue's members on every heartbeat and offers the node to each in turn. A tournament gives
  * the same answer without sorting. Each match keeps its winner and the least that anyone under it needs, so
  * a search passes over whole groups that cannot use the node.
+ *
+ * A member that frees a container is usually the next to be granted one, and so returns to where it was. The
+ * last one to improve is therefore kept as a draft, and plays no matches until its true place matters.
  */
+import { grown } from "../../support/arrays.ts";
 import { JAVA_INT_MAX } from "../../support/java.ts";
-
-/** The columns of a row of needs. */
-export const MEMORY = 0;
-export const VCORES = 1;
-/** The cluster's free vcores below which nothing is granted. */
-export const GRANT_GATE = 2;
-/** A reservation is possible only while this is less than the ranking's `reserveBelow`. */
-export const RESERVE_GATE = 3;
-export const NEEDS = 4;
+import { ANY_ROOM, MEMORY, NEEDS, type Room, VCORES } from "./needs.ts";
 
 export interface Ranked {
   /** Its place in its ranking, or -1. */
@@ -21,29 +17,6 @@ export interface Ranked {
   readonly name: string;
 }
 
-/** What is on offer. */
-export class Room {
-  memory = 0;
-  vcores = 0;
-  clusterVcores = 0;
-
-  /** False only if nobody with these least needs could be granted it, or reserve it. */
-  mayServe(needs: Float64Array, at: number, reserveBelow: number): boolean {
-    return (
-      needs[at + RESERVE_GATE] < reserveBelow ||
-      (needs[at + MEMORY] <= this.memory &&
-        needs[at + VCORES] <= this.vcores &&
-        needs[at + GRANT_GATE] <= this.clusterVcores)
-    );
-  }
-}
-
-export const ANY_ROOM = Object.assign(new Room(), {
-  memory: JAVA_INT_MAX,
-  vcores: JAVA_INT_MAX,
-  clusterVcores: JAVA_INT_MAX,
-});
-
 export interface Judge<T> {
   accepts(member: T): boolean;
 }
@@ -51,29 +24,39 @@ export interface Judge<T> {
 /** Negative if the row at `i` comes first. Like Java's comparators here, it takes NaN for a tie. */
 export function compareKeys(a: Float64Array, i: number, b: Float64Array, j: number, width: number): number {
   for (let column = 0; column < width; column++) {
-    if (a[i + column] < b[j + column]) return -1;
-    if (a[i + column] > b[j + column]) return 1;
+    const ofA = a[i + column];
+    const ofB = b[j + column];
+    if (ofA === ofB) continue;
+    if (ofA < ofB) return -1;
+    if (ofA > ofB) return 1;
   }
   return 0;
 }
 
 const NOBODY = -1;
 const FIRST_CAPACITY = 2;
-/** Match 1 is the final, and the members' own rows follow the matches. */
-export const FINAL = NEEDS;
+/** Both `keys` and `needs` start with the draft's row. */
+export const DRAFT = 0;
+/** In `needs`: the least of all members. The matches follow, the final first, and then the members. */
+export const LEAST = NEEDS;
+const FINAL = 1;
+
+const needsOf = (match: number): number => (match + 1) * NEEDS;
 
 export class Ranking<T extends Ranked> {
+  size = 0;
+  reserveBelow = 0;
   /** `width` numbers for each slot. */
   keys = new Float64Array(0);
   needs = new Float64Array(0);
-  size = 0;
-  reserveBelow = 0;
 
-  private largestMemory = JAVA_INT_MAX;
-  private largestVcores = JAVA_INT_MAX;
+  /** The slot whose true keys and needs are the draft's. They are no worse than those that it last played with. */
+  private drafted = NOBODY;
   private capacity = 0;
   private winners = new Int32Array(0);
   private readonly slots: (T | undefined)[] = [];
+  private largestMemory = JAVA_INT_MAX;
+  private largestVcores = JAVA_INT_MAX;
   private readonly vacant: number[] = [];
   private best = NOBODY;
   private refused = NOBODY;
@@ -82,37 +65,57 @@ export class Ranking<T extends Ranked> {
     this.resize(FIRST_CAPACITY);
   }
 
-  /** Gives the member a slot. Write its keys and needs, then call `replay`. */
-  enter(member: T): void {
-    const slot = this.vacant.pop() ?? this.slots.length;
-    if (slot === this.capacity) this.resize(2 * slot);
-    this.slots[slot] = member;
-    this.winners[this.capacity + slot] = slot;
-    member.slot = slot;
-    this.size++;
+  /** Call it, write the member's keys and needs at `DRAFT`, and then call `file` or `leave`. */
+  draft({ slot }: T): void {
+    if (this.drafted !== slot) this.settle();
+  }
+
+  file(member: T): void {
+    if (member.slot === NOBODY) {
+      this.enter(member);
+      return;
+    }
+    const { slot } = member;
+    const { keys, needs, width } = this;
+    const at = needsOf(this.capacity + slot);
+    const keysAt = (slot + 1) * width;
+    let differing = 0;
+    while (differing < width && keys[DRAFT + differing] === keys[keysAt + differing]) differing++;
+    let better = differing < width && keys[DRAFT + differing] < keys[keysAt + differing];
+    let worse = differing < width && !better;
+    for (let column = 0; column < NEEDS; column++) {
+      const need = needs[DRAFT + column];
+      const played = needs[at + column];
+      if (need !== played) {
+        if (need < played) better = true;
+        else worse = true;
+      }
+      const least = needs[needsOf(FINAL) + column];
+      needs[LEAST + column] = Math.min(need, least);
+    }
+    if (worse) this.adoptDraft(slot);
+    else this.drafted = better ? slot : NOBODY;
   }
 
   leave(member: T): void {
     const { slot } = member;
-    const at = this.needsAt(member);
+    if (this.drafted === slot) this.drafted = NOBODY;
+    else this.settle();
+    const at = needsOf(this.capacity + slot);
     for (let column = 0; column < NEEDS; column++) this.needs[at + column] = Infinity;
     this.winners[this.capacity + slot] = NOBODY;
-    this.replay(member);
+    this.replay(slot);
     this.slots[slot] = undefined;
     this.vacant.push(slot);
     member.slot = NOBODY;
     this.size--;
   }
 
-  needsAt(member: T): number {
-    return (this.capacity + member.slot) * NEEDS;
-  }
-
-  /** Plays the member's matches again. */
-  replay({ slot }: T): void {
-    const first = (this.capacity + slot) >> 1;
-    for (let match = first; match > 0 && this.play(match, slot); ) match >>= 1;
-    for (let match = first; match > 0 && this.gatherNeeds(match); ) match >>= 1;
+  /** Gives a member the keys at `from` in `keys`, and leaves its needs as they are. */
+  rekey({ slot }: T, keys: Float64Array, from: number): void {
+    this.settle();
+    this.keys.set(keys.subarray(from, from + this.width), (slot + 1) * this.width);
+    this.replay(slot);
   }
 
   /** Searches leave out members whose smallest container is larger than this. */
@@ -127,33 +130,86 @@ export class Ranking<T extends Ranked> {
 
   /** The first member in order that the judge accepts. It is asked only about those whom the room may serve. */
   first(room: Room, judge: Judge<T>): T | undefined {
-    const winner = this.winners[1];
-    if (winner === NOBODY || !this.mayServe(1, room)) return undefined;
+    if (this.size === 0) return undefined;
+    const { drafted, keys, width } = this;
+    let winner = this.winners[FINAL];
+    let needsAt = DRAFT;
+    if (drafted !== NOBODY && compareKeys(keys, DRAFT, keys, (winner + 1) * width, width) < 0)
+      winner = drafted;
+    else {
+      this.settle();
+      winner = this.winners[FINAL];
+      needsAt = needsOf(this.capacity + winner);
+    }
     const member = this.slots[winner] as T;
-    if (this.mayServe(this.capacity + winner, room) && judge.accepts(member)) return member;
+    if (this.mayServe(needsAt, room) && judge.accepts(member)) return member;
+    if (!this.mayServe(LEAST, room)) return undefined;
+    this.settle();
     this.best = NOBODY;
     this.refused = winner;
-    this.search(1, room, judge);
+    this.search(FINAL, room, judge);
     return this.best === NOBODY ? undefined : this.slots[this.best];
   }
 
   /** Shows a judge that accepts nobody every member, or just those ahead of one, in no particular order. */
   visit(judge: Judge<T>, aheadOf: T | undefined): void {
+    this.settle();
     this.best = aheadOf?.slot ?? NOBODY;
     this.refused = NOBODY;
-    this.search(1, ANY_ROOM, judge);
+    this.search(FINAL, ANY_ROOM, judge);
   }
 
   /** Whether a member of this ranking comes before a member of another with the same kind of keys. */
   isAhead(member: T, ranking: Ranking<T>, other: T): boolean {
-    const { width } = this;
-    const order = compareKeys(this.keys, member.slot * width, ranking.keys, other.slot * width, width);
+    const order = compareKeys(
+      this.keys,
+      this.keysOf(member),
+      ranking.keys,
+      ranking.keysOf(other),
+      this.width,
+    );
     return order === 0 ? member.name < other.name : order < 0;
   }
 
-  private mayServe(match: number, room: Room): boolean {
+  private keysOf({ slot }: T): number {
+    return slot === this.drafted ? DRAFT : (slot + 1) * this.width;
+  }
+
+  private enter(member: T): void {
+    const slot = this.vacant.pop() ?? this.slots.length;
+    if (slot === this.capacity) this.resize(2 * slot);
+    this.slots[slot] = member;
+    this.winners[this.capacity + slot] = slot;
+    member.slot = slot;
+    this.size++;
+    this.adoptDraft(slot);
+  }
+
+  private settle(): void {
+    if (this.drafted !== NOBODY) this.adoptDraft(this.drafted);
+  }
+
+  private adoptDraft(slot: number): void {
+    const { keys, needs, width } = this;
+    const keysAt = (slot + 1) * width;
+    const needsAt = needsOf(this.capacity + slot);
+    for (let column = 0; column < width; column++) keys[keysAt + column] = keys[DRAFT + column];
+    for (let column = 0; column < NEEDS; column++) needs[needsAt + column] = needs[DRAFT + column];
+    this.drafted = NOBODY;
+    this.replay(slot);
+  }
+
+  /** Plays the member's matches again. */
+  private replay(slot: number): void {
     const { needs } = this;
-    const at = match * NEEDS;
+    const first = (this.capacity + slot) >> 1;
+    for (let match = first; match > 0 && this.play(match, slot); ) match >>= 1;
+    for (let match = first; match > 0 && this.gatherNeeds(match); ) match >>= 1;
+    for (let column = 0; column < NEEDS; column++) needs[LEAST + column] = needs[needsOf(FINAL) + column];
+  }
+
+  private mayServe(at: number, room: Room): boolean {
+    const { needs } = this;
     return (
       room.mayServe(needs, at, this.reserveBelow) &&
       needs[at + MEMORY] <= this.largestMemory &&
@@ -163,7 +219,7 @@ export class Ranking<T extends Ranked> {
 
   private search(match: number, room: Room, judge: Judge<T>): void {
     const winner = this.winners[match];
-    if (winner === NOBODY || !this.mayServe(match, room)) return;
+    if (winner === NOBODY || !this.mayServe(needsOf(match), room)) return;
     if (this.best !== NOBODY && (winner === this.best || !this.beats(winner, this.best))) return;
     if (match >= this.capacity) {
       if (winner !== this.refused && judge.accepts(this.slots[winner] as T)) this.best = winner;
@@ -176,7 +232,7 @@ export class Ranking<T extends Ranked> {
 
   private beats(slot: number, other: number): boolean {
     const { keys, width } = this;
-    const order = compareKeys(keys, slot * width, keys, other * width, width);
+    const order = compareKeys(keys, (slot + 1) * width, keys, (other + 1) * width, width);
     return order === 0 ? (this.slots[slot] as T).name < (this.slots[other] as T).name : order < 0;
   }
 
@@ -194,11 +250,12 @@ export class Ranking<T extends Ranked> {
   /** Returns whether the match's least needs changed. */
   private gatherNeeds(match: number): boolean {
     const { needs } = this;
-    const at = match * NEEDS;
+    const at = needsOf(match);
+    const leftAt = needsOf(2 * match);
     let changed = false;
     for (let column = 0; column < NEEDS; column++) {
-      const ofLeft = needs[2 * at + column];
-      const ofRight = needs[2 * at + NEEDS + column];
+      const ofLeft = needs[leftAt + column];
+      const ofRight = needs[leftAt + NEEDS + column];
       const least = Math.min(ofLeft, ofRight);
       if (least === needs[at + column]) continue;
       needs[at + column] = least;
@@ -208,12 +265,12 @@ export class Ranking<T extends Ranked> {
   }
 
   private resize(capacity: number): void {
-    const { keys, needs, winners, capacity: old } = this;
+    const { needs, winners, capacity: old } = this;
     this.capacity = capacity;
-    this.keys = new Float64Array(capacity * this.width);
-    this.keys.set(keys);
-    this.needs = new Float64Array(2 * capacity * NEEDS).fill(Infinity);
-    this.needs.set(needs.subarray(old * NEEDS), capacity * NEEDS);
+    this.keys = grown(this.keys, (capacity + 1) * this.width);
+    this.needs = new Float64Array(needsOf(2 * capacity)).fill(Infinity);
+    this.needs.set(needs.subarray(DRAFT, NEEDS), DRAFT);
+    this.needs.set(needs.subarray(needsOf(old)), needsOf(capacity));
     this.winners = new Int32Array(2 * capacity).fill(NOBODY);
     this.winners.set(winners.subarray(old), capacity);
     for (let match = capacity - 1; match > 0; match--) {

@@ -8,6 +8,8 @@ import type { FairAttempt } from "./attempt.ts";
 export class ReservationRules {
   private readonly threshold: Resource;
   private readonly share: number;
+  /** That one app may reserve. */
+  mostNodes = 0;
 
   constructor(
     private readonly cluster: Cluster<FairAttempt>,
@@ -22,7 +24,11 @@ export class ReservationRules {
   }
 
   mayReserveAnotherNode(attempt: FairAttempt): boolean {
-    return attempt.reservedNodes < this.mostOf(this.cluster.nodes.size);
+    return attempt.reservations < this.mostNodes;
+  }
+
+  noteNodesChanged(): void {
+    this.mostNodes = this.mostOf(this.cluster.nodes.size);
   }
 
   /** For the attempt's chosen ask. */

@@ -20,6 +20,7 @@ import { Books } from "./books.ts";
 import { ContinuousPass } from "./continuous.ts";
 import { moveApp } from "./move.ts";
 import type { FairNode } from "./offer.ts";
+import { prefetchBooks } from "./prefetch.ts";
 import type { LeafQueue } from "./queue.ts";
 import { maximumWithin } from "./queue-maximum.ts";
 import { defaultChildIfReservable, FairRequestRules } from "./requests.ts";
@@ -31,6 +32,7 @@ import { FairWaitRules } from "./wait-rules.ts";
 export class FairScheduler extends AppLifecycle<FairAttempt> implements Scheduler<FairAttempt> {
   readonly waitRules: FairWaitRules;
   readonly periodic: readonly Periodic[];
+  readonly prefetch = prefetchBooks;
   private readonly books: Books;
   private readonly timers: Timers;
   private readonly allocator: Allocator;

@@ -2,8 +2,8 @@ import type { Heartbeats, Lane } from "../cluster/heartbeats.ts";
 import type { Resource } from "../cluster/resource.ts";
 import type { Claims } from "./claims.ts";
 import type { LocalityClock } from "./locality-delay.ts";
+import { GRANT_GATE, MEMORY, RESERVE_GATE, VCORES } from "./needs.ts";
 import type { FairNode } from "./offer.ts";
-import { GRANT_GATE, MEMORY, RESERVE_GATE, VCORES } from "./ranking.ts";
 
 /** Full, under 1 GB, under 2 GB, and so on up to 16 GB or more. */
 const SIZE_CLASSES = 7;

@@ -4,8 +4,9 @@ import { compact } from "../cluster/resource.ts";
 import type { FairAttempt } from "./attempt.ts";
 import type { LocalityClock } from "./locality-delay.ts";
 import { freeVcoresForMaster } from "./master-limit.ts";
+import { GRANT_GATE, MEMORY, NEEDS, RESERVE_GATE, VCORES } from "./needs.ts";
 import type { FairQueue, LeafQueue, ParentQueue } from "./queue.ts";
-import { compareKeys, FINAL, GRANT_GATE, MEMORY, NEEDS, RESERVE_GATE, VCORES } from "./ranking.ts";
+import { compareKeys, DRAFT, LEAST } from "./ranking.ts";
 import type { ReservationRules } from "./reservation.ts";
 import { treeSetOrder } from "./tree-set-order.ts";
 
@@ -13,7 +14,6 @@ import { treeSetOrder } from "./tree-set-order.ts";
 export class Standings {
   /** The least that anyone in the cluster needs. */
   readonly needs = new Float64Array(NEEDS).fill(Infinity);
-  private readonly row = new Float64Array(NEEDS);
 
   constructor(
     private readonly reservations: ReservationRules,
@@ -56,26 +56,23 @@ export class Standings {
     const ranking = attempt.master === undefined ? leaf.awaitingMaster : leaf.awaitingTasks;
     if (!wants || attempt.ranking !== ranking) this.withdraw(attempt);
     if (!wants) return;
-    if (attempt.ranking === undefined) {
-      ranking.enter(attempt);
-      attempt.ranking = ranking;
-      leaf.policy.writeKeys(attempt, ranking.keys, attempt.slot * ranking.width);
-    } else leaf.policy.updateKeys(attempt, ranking.keys, attempt.slot * ranking.width);
+    if (attempt.ranking === undefined) attempt.ranking = ranking;
     const { needs } = ranking;
-    const at = ranking.needsAt(attempt);
-    needs[at + MEMORY] = attempt.smallestMemory;
-    needs[at + VCORES] = attempt.smallestVcores;
-    needs[at + GRANT_GATE] = 0;
+    ranking.draft(attempt);
+    leaf.policy.writeKeys(attempt, ranking.keys, DRAFT);
+    needs[DRAFT + MEMORY] = attempt.smallestMemory;
+    needs[DRAFT + VCORES] = attempt.smallestVcores;
+    needs[DRAFT + GRANT_GATE] = 0;
     // Usage stands for starvation, so that a change of the common share need touch no app.
     if (
       !attempt.asksEnoughToReserve ||
       !(attempt.namesPlaces || this.reservations.mayReserveAnotherNode(attempt))
     ) {
-      needs[at + RESERVE_GATE] = Infinity;
+      needs[DRAFT + RESERVE_GATE] = Infinity;
     } else if (attempt.sharesEvenly && attempt.minShareLack === NOTHING) {
-      needs[at + RESERVE_GATE] = leaf.policy.level(attempt.used);
-    } else needs[at + RESERVE_GATE] = attempt.isStarved ? -1 : Infinity;
-    ranking.replay(attempt);
+      needs[DRAFT + RESERVE_GATE] = leaf.policy.level(attempt.used);
+    } else needs[DRAFT + RESERVE_GATE] = attempt.isStarved ? -1 : Infinity;
+    ranking.file(attempt);
     this.clock?.review(attempt);
   }
 
@@ -123,25 +120,16 @@ export class Standings {
   /** Among its siblings alone. */
   rankQueue(queue: FairQueue): void {
     const { parent } = queue;
-    const row = parent === undefined ? this.needs : this.row;
-    row[MEMORY] = row[VCORES] = row[GRANT_GATE] = row[RESERVE_GATE] = Infinity;
-    if (queue.isLeaf) gatherLeafNeeds(queue, row);
-    else if (mayFit(queue, queue.ranking.needs)) {
-      for (let column = 0; column < NEEDS; column++) row[column] = queue.ranking.needs[FINAL + column];
+    if (parent === undefined) {
+      gatherNeeds(queue, this.needs);
+      return;
     }
-    if (parent === undefined) return;
     const { ranking } = parent;
-    if (row[MEMORY] === Infinity) {
-      if (queue.slot >= 0) ranking.leave(queue);
-    } else {
-      if (queue.slot < 0) {
-        ranking.enter(queue);
-        parent.policy.writeKeys(queue, ranking.keys, queue.slot * ranking.width);
-      } else parent.policy.updateKeys(queue, ranking.keys, queue.slot * ranking.width);
-      const at = ranking.needsAt(queue);
-      for (let column = 0; column < NEEDS; column++) ranking.needs[at + column] = row[column];
-      ranking.replay(queue);
-    }
+    ranking.draft(queue);
+    if (gatherNeeds(queue, ranking.needs)) {
+      parent.policy.writeKeys(queue, ranking.keys, DRAFT);
+      ranking.file(queue);
+    } else if (queue.slot >= 0) ranking.leave(queue);
     if (parent.weightlessChildren > 0) this.rankByPosition(parent);
   }
 
@@ -160,9 +148,8 @@ export class Standings {
     for (const [position, i] of order.entries()) {
       const child = children[i];
       if (child.slot < 0) continue;
-      if (weightlessChildren > 0) ranking.keys[child.slot * width] = position;
-      else policy.writeKeys(child, ranking.keys, child.slot * width);
-      ranking.replay(child);
+      if (weightlessChildren > 0) keys[i * width] = position;
+      ranking.rekey(child, keys, i * width);
     }
   }
 }
@@ -171,27 +158,36 @@ export class Standings {
 function mayFit({ capped, used, maximum }: FairQueue, needs: Float64Array): boolean {
   if (!capped) return true;
   return (
-    used.memory + needs[FINAL + MEMORY] <= maximum[0] && used.vcores + needs[FINAL + VCORES] <= maximum[1]
+    used.memory + needs[LEAST + MEMORY] <= maximum[0] && used.vcores + needs[LEAST + VCORES] <= maximum[1]
   );
 }
 
-function gatherLeafNeeds(leaf: LeafQueue, row: Float64Array): void {
-  const { awaitingTasks: tasks, awaitingMaster: masters } = leaf;
-  if (tasks.size > 0 && mayFit(leaf, tasks.needs)) {
-    row[MEMORY] = tasks.needs[FINAL + MEMORY];
-    row[VCORES] = tasks.needs[FINAL + VCORES];
-    row[GRANT_GATE] = 0;
-    if (tasks.needs[FINAL + RESERVE_GATE] < tasks.reserveBelow) row[RESERVE_GATE] = 0;
-  }
-  if (masters.size === 0 || !mayFit(leaf, masters.needs)) return;
-  const memory = masters.needs[FINAL + MEMORY];
-  const vcores = masters.needs[FINAL + VCORES];
+/** Writes the least that anyone in the queue needs to the start of `row`. Returns whether anyone needs anything. */
+function gatherNeeds(queue: FairQueue, row: Float64Array): boolean {
+  const ranking = queue.isLeaf ? queue.awaitingTasks : queue.ranking;
+  const { needs } = ranking;
+  const any = ranking.size > 0 && mayFit(queue, needs);
+  if (any) {
+    row[MEMORY] = needs[LEAST + MEMORY];
+    row[VCORES] = needs[LEAST + VCORES];
+    row[GRANT_GATE] = needs[LEAST + GRANT_GATE];
+    const reserveGate = needs[LEAST + RESERVE_GATE];
+    if (queue.isLeaf) row[RESERVE_GATE] = reserveGate < ranking.reserveBelow ? 0 : Infinity;
+    else row[RESERVE_GATE] = reserveGate;
+  } else row[MEMORY] = row[VCORES] = row[GRANT_GATE] = row[RESERVE_GATE] = Infinity;
+  return (queue.isLeaf && queue.awaitingMaster.size > 0 && addMasterNeeds(queue, row)) || any;
+}
+
+function addMasterNeeds(leaf: LeafQueue, row: Float64Array): boolean {
+  const { needs, reserveBelow } = leaf.awaitingMaster;
+  if (!mayFit(leaf, needs)) return false;
+  const memory = needs[LEAST + MEMORY];
+  const vcores = needs[LEAST + VCORES];
   const gate = freeVcoresForMaster(leaf, memory, vcores);
-  if (gate === Infinity) return;
+  if (gate === Infinity) return false;
   row[MEMORY] = Math.min(row[MEMORY], memory);
   row[VCORES] = Math.min(row[VCORES], vcores);
   row[GRANT_GATE] = Math.min(row[GRANT_GATE], gate);
-  if (masters.needs[FINAL + RESERVE_GATE] < masters.reserveBelow) {
-    row[RESERVE_GATE] = Math.min(row[RESERVE_GATE], gate);
-  }
+  if (needs[LEAST + RESERVE_GATE] < reserveBelow) row[RESERVE_GATE] = Math.min(row[RESERVE_GATE], gate);
+  return true;
 }

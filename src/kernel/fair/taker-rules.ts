@@ -2,9 +2,10 @@ import type { Resource } from "../cluster/resource.ts";
 import type { FairAttempt } from "./attempt.ts";
 import type { Claims } from "./claims.ts";
 import { masterRoom } from "./master-limit.ts";
+import type { Room } from "./needs.ts";
 import type { Offers } from "./offer.ts";
 import type { LeafQueue } from "./queue.ts";
-import type { Judge, Ranking, Room } from "./ranking.ts";
+import type { Judge, Ranking } from "./ranking.ts";
 import type { ReservationRules } from "./reservation.ts";
 
 /** What decides whether an app takes a node. */

@@ -1,7 +1,8 @@
 import type { FairAttempt } from "./attempt.ts";
+import { Room } from "./needs.ts";
 import type { FairNode } from "./offer.ts";
 import type { FairQueue, ParentQueue } from "./queue.ts";
-import { type Judge, Room } from "./ranking.ts";
+import type { Judge } from "./ranking.ts";
 import { firstInLeaf, limitMasters, type TakerRules } from "./taker-rules.ts";
 
 class AppJudge implements Judge<FairAttempt> {

@@ -110,6 +110,10 @@ export class ContainerPool implements Work {
     else if (!this.attempt.stopped) this.openStage();
   }
 
+  prefetch(): number {
+    return this.held | this.stages.waiting.size;
+  }
+
   endRound(): void {
     this.spreadTasks();
     this.askMore(0);

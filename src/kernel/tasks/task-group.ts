@@ -100,6 +100,10 @@ export class TaskGroup implements Work {
     this.host.scheduler.cluster.recycle(container);
   }
 
+  prefetch(): number {
+    return this.done | this.nextNotice | this.backlog.queue.size | this.duration.kind.length;
+  }
+
   endRound(): void {
     this.askMore(0);
     if (this.lostInRound === 0) return;

@@ -84,6 +84,16 @@ export class TaskWheel {
     if (due instanceof Timer) this.spare.push(due);
   }
 
+  /** Fills `tasks` with the first of each of the next milliseconds that have any, and says where it stopped. */
+  peek(tasks: Due[], most: number): { readonly count: number; readonly until: number } {
+    const first = this.nextAt & (SPAN - 1);
+    let count = 0;
+    let slot = this.filled.next(first);
+    for (; slot >= 0 && count < most; slot = this.filled.next(slot + 1))
+      tasks[count++] = this.slots[slot] as Due;
+    return { count, until: Math.min(this.nextAt + (slot < 0 ? SPAN : slot) - first, this.nextBatchAt + 1) };
+  }
+
   private place(due: Due, slot: number): void {
     due.nextDue = this.slots[slot];
     this.slots[slot] = due;

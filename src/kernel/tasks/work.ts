@@ -16,6 +16,8 @@ export interface Work {
   lost(container: Container): void;
   /** The time is up for the task that had the container to itself, or for one of the work's timers. */
   timeUp(due: Due): void;
+  /** For `Lookahead`: reads what the end of a task will need. */
+  prefetch(): number;
   /** The master asks for more, or withdraws some. */
   askMore(count: number): void;
   /** The master gives back this many containers, the newest first. */

@@ -1,15 +1,15 @@
 import { Heap } from "../../../support/heap.ts";
 import { Entry, Ranking } from "./ranking.ts";
 
+const NO_MEMBER = new Entry(undefined as never);
+
 /** Items that a limit refuses together, such as the apps of one user. */
 export class Group<T> {
-  readonly members = new Ranking<T>();
   /** Has the key of the first member, and the load of the whole group. */
   readonly head: Entry<Group<T>> = new Entry<Group<T>>(this);
-
-  get first(): Entry<T> {
-    return this.members.first() as Entry<T>;
-  }
+  /** The first of the members, while there are any. */
+  first: Entry<T> = NO_MEMBER;
+  readonly members = new Ranking<T>();
 }
 
 /**
@@ -27,11 +27,17 @@ export class GroupedRanking<T> {
 
   remove(entry: Entry<T>, group: Group<T>): void {
     group.members.remove(entry);
-    if (group.members.size === 0) this.heads.remove(group.head);
-    else this.placeHead(group);
+    if (group.members.size > 0) this.placeHead(group);
+    else {
+      this.heads.remove(group.head);
+      group.first = NO_MEMBER;
+    }
   }
 
-  private placeHead({ head, first }: Group<T>): void {
+  private placeHead(group: Group<T>): void {
+    const { head } = group;
+    const first = group.members.first() as Entry<T>;
+    group.first = first;
     if (head.ranked && !head.precedes(first) && !first.precedes(head)) return;
     this.heads.place(head.copyKey(first));
   }
@@ -48,9 +54,10 @@ export class GroupedWalk<T> {
   start(ranking: GroupedRanking<T>, bound: number): Entry<T> | undefined {
     while (this.followers.size > 0) this.followers.pop();
     this.bound = bound;
-    this.head = ranking.heads.firstWithin(bound);
+    const head = ranking.heads.firstWithin(bound);
+    this.head = head;
     this.entering = true;
-    return this.head?.item.first;
+    return head === undefined ? undefined : head.item.first;
   }
 
   /** With `leaveGroup`, the rest of the last entry's group is passed over. */

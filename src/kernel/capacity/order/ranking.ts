@@ -5,17 +5,17 @@ let entriesMade = 0;
 
 /** An item's place in a `Ranking`. Entries go by `major`, then `middle`, then `minor`, lowest first. */
 export class Entry<T> {
-  major = 0;
-  middle = 0;
-  minor = 0;
   /** Searches pass over entries whose load is above their bound. Change it with `setLoad`. */
   load = 0;
-  ranked = false;
-
   leastLoad = 0;
   parent: Entry<T> | undefined = undefined;
   left: Entry<T> | undefined = undefined;
   right: Entry<T> | undefined = undefined;
+  ranked = false;
+
+  major = 0;
+  middle = 0;
+  minor = 0;
   /** Balances the tree, and has no effect on the order. */
   readonly height: number;
 

@@ -1,0 +1,18 @@
+import type { Container } from "../cluster/container.ts";
+import type { CapacityAttempt } from "./attempt.ts";
+
+/** See `Lookahead`. Each loop reads one step further from the containers. */
+export function prefetchBooks(containers: readonly Container<CapacityAttempt>[], count: number): number {
+  let sum = 0;
+  for (let at = 0; at < count; at++) {
+    const { user, leaf } = containers[at].attempt;
+    sum |= user.pendingApps | user.shareIn(0).refusedAt | leaf.users.version | leaf.order.size;
+  }
+  for (let at = 0; at < count; at++) {
+    const { user, leaf } = containers[at].attempt;
+    const { used, asking } = user.shareIn(0);
+    const { share, activeUsersUsed } = leaf.booksIn(0);
+    sum |= used.vcores | asking.first.load | asking.head.load | share.used.vcores | activeUsersUsed.vcores;
+  }
+  return sum;
+}

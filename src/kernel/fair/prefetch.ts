@@ -1,0 +1,12 @@
+import type { Container } from "../cluster/container.ts";
+import type { FairAttempt } from "./attempt.ts";
+
+/** See `Lookahead`. Each loop reads one step further from the containers. */
+export function prefetchBooks(containers: readonly Container<FairAttempt>[], count: number): number {
+  let sum = 0;
+  for (let at = 0; at < count; at++) {
+    const { slot, smallestVcores, demand, leaf } = containers[at].attempt;
+    sum |= slot | smallestVcores | demand.vcores | leaf.slot | leaf.used.vcores | leaf.awaitingTasks.size;
+  }
+  return sum;
+}

@@ -1,0 +1,60 @@
+import type { Container } from "../cluster/container.ts";
+import type { Scheduler } from "../cluster/scheduler.ts";
+import { type Due, type TaskWheel, Timer } from "./task-wheel.ts";
+import type { Work } from "./work.ts";
+
+/** Enough to keep memory busy, and few enough to stay in the nearest cache but one. */
+const TASKS_AT_ONCE = 32;
+/** With fewer tasks than this, all of them are in the cache already. */
+const FEWEST_TASKS = 2048;
+
+/**
+ * Reads the objects that the next tasks to end will need. Ending a task follows a chain of them, and would wait
+ * for each in turn. Here the processor fetches the same link of many chains at once. Nothing is changed.
+ */
+export class Lookahead {
+  /** When `run` is next worth calling. */
+  dueAt = 0;
+  /** What was read is kept, or the compiler would leave the reading out. */
+  checksum = 0;
+  private readonly tasks: Due[] = [];
+  private readonly containers: Container[] = [];
+
+  constructor(
+    private readonly wheel: TaskWheel,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  run(): void {
+    const { wheel, tasks, containers } = this;
+    if (wheel.running < FEWEST_TASKS) return;
+    const { count, until } = wheel.peek(tasks, TASKS_AT_ONCE);
+    this.dueAt = until;
+    let sum = 0;
+    let found = 0;
+    for (let from = 0, to = count; from < to && found < 4 * TASKS_AT_ONCE; ) {
+      for (let at = from; at < to; at++) sum |= tasks[at].task;
+      const end = to;
+      for (; from < end; from++) {
+        const due = tasks[from];
+        if (due.nextDue !== undefined) tasks[to++] = due.nextDue as Due;
+        containers[found++] = due instanceof Timer ? due.container : due;
+      }
+    }
+    for (let at = 0; at < found; at++) {
+      const { attempt, ask, node, grantOrder } = containers[at];
+      sum |=
+        grantOrder | attempt.outstanding | attempt.tag | ask.count | node.index | node.running | node.phaseMs;
+    }
+    for (let at = 0; at < found; at++) {
+      const { attempt, ask, node } = containers[at];
+      sum |= attempt.used.vcores | attempt.slots.length | attempt.asks.length | node.available.vcores;
+      if (ask.work !== undefined) sum |= (ask.work as Work).prefetch();
+    }
+    for (let at = 0; at < found; at++) {
+      const { attempt, slot } = containers[at];
+      sum |= Number(attempt.slots[slot] === attempt.master) | attempt.asks[0].count;
+    }
+    this.checksum = sum | this.scheduler.prefetch(containers, found);
+  }
+}
