@@ -43,6 +43,7 @@ export class CapacityAttempt extends Attempt {
   defaultRequested = false;
   /** By partition index. */
   readonly shares: AttemptShare[];
+  private readonly unlabelled: AttemptShare;
   /** Its place among all of its leaf's activated attempts. `precedes` is the leaf's ordering policy. */
   readonly entry: Entry<CapacityAttempt> = new Entry<CapacityAttempt>(this);
   /** The memory held, and held plus asked for, when fair ordering last looked. */
@@ -69,6 +70,11 @@ export class CapacityAttempt extends Attempt {
   ) {
     super(app, startedAt);
     this.shares = leaf.shares.map(({ partition }) => new AttemptShare(this, partition));
+    this.unlabelled = this.shares[0];
+  }
+
+  shareIn(partition: number): AttemptShare {
+    return partition === 0 ? this.unlabelled : this.shares[partition];
   }
 
   noteRequest({ index }: Partition): void {

@@ -171,6 +171,7 @@ export class LeafQueue extends CapacityQueue {
 
   /** An attempt that max-parallel-apps holds back starts to wait for the AM limits too, as in Hadoop. */
   reprioritize(attempt: CapacityAttempt, priority: number): void {
+    this.parking.unpark();
     const wasActive = this.order.remove(attempt);
     attempt.priority = priority;
     if (wasActive) this.order.add(attempt);

@@ -80,6 +80,7 @@ export class Ledger {
   dropReservation(container: Held): void {
     this.unreserve(container);
     this.charge(container, -1);
+    this.context.cluster.recycle(container);
   }
 
   /** Adds a container or reservation to what its user and queues hold or, with a sign of -1, takes it off. */
@@ -134,7 +135,8 @@ export class Ledger {
     if (!byMetrics) return;
     for (let queue: CapacityQueue | undefined = attempt.leaf; queue !== undefined; queue = queue.parent) {
       const { reservedByMetrics: total } = queue;
-      for (let type = 0; type < 2; type++) total.setAt(type, total.at(type) + sign * resource.at(type));
+      total.memory += sign > 0 ? resource.memory : 0 - resource.memory;
+      total.vcores += sign > 0 ? resource.vcores : 0 - resource.vcores;
     }
   }
 
@@ -156,11 +158,12 @@ export class Ledger {
   private countReservation(container: Held, sign: number): void {
     const { attempt, ask, node, resource } = container;
     const { index } = node.partition;
+    attempt.leaf.parking.unpark();
     ask.reReservations = 0;
     ask.reReservationsSince = this.context.cluster.heartbeats.position;
-    attempt.shares[index].reserved.addSigned(resource, sign);
+    attempt.shareIn(index).reserved.addSigned(resource, sign);
     for (
-      let share: QueueShare | undefined = attempt.leaf.shares[index];
+      let share: QueueShare | undefined = attempt.leaf.booksIn(index).share;
       share !== undefined;
       share = share.parent
     ) {

@@ -9,10 +9,11 @@ export function prefetchBooks(containers: readonly Container<CapacityAttempt>[],
     sum |= user.pendingApps | user.shareIn(0).refusedAt | leaf.users.version | leaf.order.size;
   }
   for (let at = 0; at < count; at++) {
-    const { user, leaf } = containers[at].attempt;
+    const { user, leaf, outstanding } = containers[at].attempt;
     const { used, asking } = user.shareIn(0);
     const { share, activeUsersUsed } = leaf.booksIn(0);
-    sum |= used.vcores | asking.first.load | asking.head.load | share.used.vcores | activeUsersUsed.vcores;
+    sum |= used.vcores | share.used.vcores | share.asks;
+    if (outstanding > 0) sum |= asking.first.load | asking.head.load | activeUsersUsed.vcores;
   }
   return sum;
 }

@@ -36,12 +36,15 @@ export class Proposal {
   /** Whether a locality delay refused something. The caller resets it. */
   delayed = false;
 
+  /** While it is set, the asks that are offered a free node are added to it. */
+  offered: Request[] | undefined = undefined;
+
   private fromReservation = false;
   private readonly amount = new Resource();
 
   constructor(
     private readonly context: Context,
-    private readonly sleep: Sleep,
+    readonly sleep: Sleep,
   ) {}
 
   /** Offers a free node to the attempt's asks, the most urgent first. */
@@ -58,6 +61,7 @@ export class Proposal {
       if (!config.reservationsContinueLooking && !this.mayHaveMore(ask, ask.resource)) continue;
       if (!this.withinHeadroom(ask, node)) return "queue-limit";
       this.reachedRequest = true;
+      if (this.offered !== undefined) this.offered.push(ask);
       cycle?.reach(ask);
       if (partition.index === 0) ask.missedDefaultPartition++;
       if (borrowing && ask.missedDefaultPartition < cluster.nodes.size) {
@@ -87,7 +91,7 @@ export class Proposal {
   private withinHeadroom({ attempt, resource }: Request, node: Node): boolean {
     const { calculator, config } = this.context;
     if (calculator.fits(resource, this.headroom)) return true;
-    const { reserved } = attempt.shares[node.partition.index];
+    const { reserved } = attempt.shareIn(node.partition.index);
     return (
       config.reservationsContinueLooking &&
       calculator.fits(resource, this.amount.set(this.headroom).add(reserved))

@@ -3,6 +3,7 @@ import type { QueueListing, QueueState } from "../../config/door.ts";
 import type { Partition } from "../cluster/node.ts";
 import { Resource } from "../cluster/resource.ts";
 import type { Context } from "./context.ts";
+import type { Dismissal } from "./dismissal.ts";
 import type { EntitledQueue, Entitlement } from "./entitlement/entitlement.ts";
 import type { Share } from "./entitlement/share.ts";
 import type { LeafBooks, LeafQueue } from "./leaf.ts";
@@ -27,6 +28,9 @@ export class QueueShare {
   accessible = false;
   /** Leaves only. */
   books: LeafBooks | undefined = undefined;
+  /** Leaves in the default partition: the last visit that came to nothing with no room above, and with a little. */
+  whenFull: Dismissal | undefined = undefined;
+  whenTight: Dismissal | undefined = undefined;
 
   /** The children with something pending here, and those that could borrow the partition, in serving order. */
   readonly asking = new SiblingOrder<QueueShare>();

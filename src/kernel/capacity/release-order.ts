@@ -14,6 +14,6 @@ export function heldBy(attempt: CapacityAttempt, epoch: number): Container<Capac
     const bucketOf = (container: Container): number => hashBucket(containerHash(container, epoch), tableSize);
     held.sort((a, b) => bucketOf(a) - bucketOf(b) || a.grantOrder - b.grantOrder);
   }
-  for (const { reservations } of attempt.asks) for (const reservation of reservations) held.push(reservation);
+  for (const ask of attempt.asks) for (const reservation of ask.listReservations()) held.push(reservation);
   return held;
 }

@@ -59,15 +59,18 @@ export function reservationToGiveUp(
   needed: Resource,
   { calculator }: Context,
 ): Container<CapacityAttempt> | undefined {
+  const { reservations, reservedHashes, reservedSize } = ask;
+  if (reservedSize !== undefined && !calculator.fits(needed, reservedSize)) return undefined;
   const tableSize = hashTableSize(ask.peakReservations);
-  let first: Container<CapacityAttempt> | undefined;
-  let firstBucket = Infinity;
-  for (const reservation of ask.reservations) {
-    const bucket = hashBucket(reservation.node.hash, tableSize);
-    if (bucket < firstBucket && calculator.fits(needed, reservation.resource)) {
-      first = reservation;
-      firstBucket = bucket;
-    }
+  let first = -1;
+  let firstBucket = tableSize;
+  for (let at = 0; at < reservedHashes.length; at++) {
+    const bucket = hashBucket(reservedHashes[at], tableSize);
+    if (bucket > firstBucket) continue;
+    if (reservedSize === undefined && !calculator.fits(needed, reservations[at].resource)) continue;
+    if (bucket === firstBucket && reservations[at].grantOrder > reservations[first].grantOrder) continue;
+    first = at;
+    firstBucket = bucket;
   }
-  return first;
+  return first < 0 ? undefined : reservations[first];
 }

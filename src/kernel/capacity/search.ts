@@ -1,3 +1,4 @@
+import type { Ask } from "../cluster/ask.ts";
 import { NOTHING } from "../cluster/calculator.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 import { Resource } from "../cluster/resource.ts";
@@ -21,6 +22,9 @@ export class Search {
   private readonly walk = new GroupedWalk<CapacityAttempt>();
   private readonly amount = new Resource();
   private passes = 0;
+  /** Whether this pass makes and heeds dismissals. */
+  private dismissing = false;
+  private readonly offered: Ask<CapacityAttempt>[] = [];
 
   constructor(
     private readonly context: Context,
@@ -62,6 +66,14 @@ export class Search {
     const share = root.shares[node.partition.index];
     this.passes++;
     this.proposal.borrowing = borrowing;
+    const { calculator, config, minimum } = this.context;
+    this.dismissing =
+      share.reserved.memory > 0 &&
+      node.partition.index === 0 &&
+      !calculator.dominant &&
+      minimum.memory > 0 &&
+      config.reservationsContinueLooking &&
+      this.proposal.sleep.cycle === undefined;
     share.limit.set(asked.partition.total);
     return this.inParent(share, node) === "proposed";
   }
@@ -85,10 +97,13 @@ export class Search {
     let bound = passesParked ? 0 : ANY_LOAD;
     let outcome: Outcome = "passed";
     const children = borrowing ? share.borrowing : share.asking;
+    let roomMb = this.plainRoomMb(share);
     for (let at = children.firstWithin(bound); at !== undefined; at = children.after(at, bound)) {
       const child = at.item;
+      if (roomMb >= 0 && this.isDismissed(child, roomMb, node)) continue;
       queueLimit.handDown(share, child);
-      const answer = child.books === undefined ? this.inParent(child, node) : this.inLeaf(child.books, node);
+      const answer =
+        child.books === undefined ? this.inParent(child, node) : this.visit(child.books, node, roomMb);
       if (answer === "passed") continue;
       if (bound === 0) share.passes?.add(this.passes, this.roomIn(share), at);
       if (answer === "proposed") return answer;
@@ -97,6 +112,7 @@ export class Search {
       bound = ANY_LOAD;
       const room = child.books === undefined ? child.blocked : child.books.headroom;
       if (calculator.compare(cluster.total, room, NOTHING) >= 0) share.blocked.add(room);
+      roomMb = this.plainRoomMb(share);
     }
     if (bound === 0) share.passes?.add(this.passes, this.roomIn(share), undefined);
     return outcome;
@@ -104,6 +120,41 @@ export class Search {
 
   private roomIn({ limit, used }: QueueShare): Resource {
     return this.amount.set(limit).subtract(used);
+  }
+
+  /** The whole minimum allocations that a parent has left, or less than zero where no `Dismissal` can tell. */
+  private plainRoomMb({ limit, blocked, used }: QueueShare): number {
+    if (!this.dismissing) return -1;
+    const roomMb = limit.memory - blocked.memory - used.memory;
+    return roomMb <= 0 ? roomMb : roomMb - (roomMb % this.context.minimum.memory);
+  }
+
+  private isDismissed({ whenFull, whenTight }: QueueShare, roomMb: number, node: Node): boolean {
+    const dismissal = roomMb === 0 ? whenFull : whenTight;
+    if (dismissal === undefined || !dismissal.covers(roomMb, node.available.memory, this.passes))
+      return false;
+    if (dismissal.reachesAsks) this.proposal.reachedRequest = true;
+    return true;
+  }
+
+  private visit(books: LeafBooks, node: Node, roomMb: number): Outcome {
+    const { proposal, offered } = this;
+    const { leaf } = books;
+    leaf.parking.settleDismissals();
+    if (
+      roomMb < 0 ||
+      roomMb >= leaf.maximumAllocation.memory ||
+      books.demands !== undefined ||
+      leaf.users.strays > 0
+    ) {
+      return this.inLeaf(books, node);
+    }
+    while (offered.length > 0) offered.pop();
+    proposal.offered = offered;
+    const outcome = this.inLeaf(books, node);
+    proposal.offered = undefined;
+    if (outcome === "passed") leaf.parking.dismiss(books.share, offered, roomMb, this.passes);
+    return outcome;
   }
 
   private inLeaf(books: LeafBooks, node: Node): Outcome {
@@ -182,7 +233,7 @@ export class Search {
       const attempt = at.item;
       if (full !== undefined) {
         if (attempt.reservations === 0) break;
-        if (!this.queueLimit.isRelievedBy(attempt.shares[0].reserved, share, full)) break;
+        if (!this.queueLimit.isRelievedBy(attempt.shareIn(0).reserved, share, full)) break;
       }
       if (!attempt.user.present) {
         attempt.user.shares[index].refusedAt = leaf.users.version;
@@ -190,7 +241,7 @@ export class Search {
       }
       leaf.noteVisit(share.limit, limit, this.passes);
       leaf.noteWalkedTo(attempt);
-      if (!attempt.shares[asked].entry.ranked) continue;
+      if (!attempt.shareIn(asked).entry.ranked) continue;
       const outcome = this.toAttempt(attempt, node, limit.forWeight(attempt.user.weight));
       if (outcome === "proposed" || outcome === "queue-limit") return outcome;
     }
@@ -202,7 +253,7 @@ export class Search {
     const { index } = node.partition;
     attempt.headroomFrom = leaf;
     // Hadoop remembers having refused a user whom it could not find, until the limits next change.
-    if (user.shareIn(index).refusedAt === leaf.users.version && attempt.shares[0].reserved.memory === 0) {
+    if (user.shareIn(index).refusedAt === leaf.users.version && attempt.shareIn(0).reserved.memory === 0) {
       return "user-limit";
     }
     const excess = this.userCheck.excess(attempt, index, limit);

@@ -20,7 +20,7 @@ export class UserCheck {
     if (calculator.compare(cluster.total, used, limit) <= 0) return NOTHING;
     if (
       !config.reservationsContinueLooking ||
-      this.exceeds(user.shareIn(0).used, attempt.shares[0].reserved, limit)
+      this.exceeds(user.shareIn(0).used, attempt.shareIn(0).reserved, limit)
     )
       return undefined;
     return this.amount.set(used).subtract(limit);

@@ -23,8 +23,8 @@ export class Ask<A extends Attempt = Attempt> {
   places: PlaceAsks | undefined = undefined;
   /** Whether the places that it names decide if a node will do, or the size, and not only the locality. */
   picky = false;
-  /** In the order they were made. */
-  readonly reservations: Container<A>[] = [];
+  /** Whatever the driver of the scheduler runs in this ask's containers. */
+  work: unknown = undefined;
 
   /** Counters that the policies keep for delay scheduling and for limiting reservations. */
   opportunities = 0;
@@ -33,14 +33,16 @@ export class Ask<A extends Attempt = Attempt> {
   /** Capacity: when `opportunities` and `reReservations` last went back to zero, as heartbeat positions. */
   opportunitiesSince = 0;
   reReservationsSince = 0;
-  /** The most reservations held at once since there were none, which sets the order Hadoop walks them in. */
-  peakReservations = 0;
   /** Fair: the loosest locality allowed so far, and since when. */
   allowed: Locality | undefined = undefined;
   allowedSince = 0;
 
-  /** Whatever the driver of the scheduler runs in this ask's containers. */
-  work: unknown = undefined;
+  /** In no particular order, and beside them the hash of each one's node, to search without fetching them. */
+  readonly reservations: Container<A>[] = [];
+  readonly reservedHashes: number[] = [];
+  /** Since there were none: the most held at once, which sets Hadoop's order, and their size unless it varied. */
+  peakReservations = 0;
+  reservedSize: Resource | undefined = undefined;
 
   constructor(
     readonly attempt: A,
@@ -76,6 +78,30 @@ export class Ask<A extends Attempt = Attempt> {
     if (locality === "any") return;
     if (locality === "node") this.places?.take(node.place);
     this.places?.take(node.rackPlace);
+  }
+
+  addReservation(container: Container<A>): void {
+    const held = this.reservations.push(container);
+    container.slot = held - 1;
+    this.reservedHashes.push(container.node.hash);
+    this.peakReservations = held === 1 ? 1 : Math.max(this.peakReservations, held);
+    if (held === 1) this.reservedSize = container.resource;
+    else if (this.reservedSize !== container.resource) this.reservedSize = undefined;
+  }
+
+  removeReservation({ slot }: Container<A>): void {
+    const { reservations, reservedHashes } = this;
+    const last = reservations.pop() as Container<A>;
+    const lastHash = reservedHashes.pop() as number;
+    if (slot === reservations.length) return;
+    reservations[slot] = last;
+    reservedHashes[slot] = lastHash;
+    last.slot = slot;
+  }
+
+  /** In the order they were made. */
+  listReservations(): Container<A>[] {
+    return this.reservations.toSorted((a, b) => a.grantOrder - b.grantOrder);
   }
 
   private setPlace(place: number, count: number, relax: boolean): void {

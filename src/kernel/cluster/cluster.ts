@@ -100,7 +100,7 @@ export class Cluster<A extends Attempt = Attempt> {
   }
 
   /**
-   * Offers an ended task's container for the next grant. It is still in the processor's cache, where a new one
+   * Offers an ended container or reservation for the next. It is still in the processor's cache, where a new one
    * would push something else out, and then outlive a collection or two.
    */
   recycle(container: Container<A>): void {
@@ -142,19 +142,16 @@ export class Cluster<A extends Attempt = Attempt> {
     container.grantOrder = ++this.granted;
     container.node.reservation = container;
     container.node.reservedAt = this.now;
-    const { ask } = container;
     container.attempt.reservations++;
-    const held = ask.reservations.push(container);
-    ask.peakReservations = held === 1 ? 1 : Math.max(ask.peakReservations, held);
+    container.ask.addReservation(container);
     this.observer.reserved(container);
   }
 
   unreserve(container: Container<A>): void {
-    const { reservations } = container.ask;
     container.state = "gone";
     container.node.reservation = undefined;
     container.attempt.reservations--;
-    reservations.splice(reservations.indexOf(container), 1);
+    container.ask.removeReservation(container);
     this.observer.unreserved(container);
   }
 

@@ -17,7 +17,7 @@ export class Container<A extends Attempt = Attempt> {
   nextDue: unknown = undefined;
 
   state: "reserved" | "running" | "gone" = "reserved";
-  /** Its place among the attempt's running containers. */
+  /** Its place among the attempt's running containers, or the ask's reservations. */
   slot = -1;
   /** Counts the app's granted containers from 1, across attempts. */
   sequence = 0;

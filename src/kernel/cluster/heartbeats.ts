@@ -5,6 +5,8 @@ import type { ClusterNode } from "./node.ts";
 const SLOTS = 2 ** 16;
 /** With fewer nodes than slots over a whole run, this keeps positions exact in a double. */
 export const MAX_TIME_MS = 2 ** 37 - 2 ** 24;
+/** Fewer nodes than this are in the cache already. */
+const FEWEST_TO_PREFETCH = 2048;
 const GOLDEN_RATIO = 0.6180339887498949;
 
 /** Nodes that beat or sleep together. A node in a closed lane, or in none, is asleep. */
@@ -31,6 +33,11 @@ export class Heartbeats {
   /** The next beat to consider is that of `order[cursor]` in the cycle that starts at `cycleStart`. */
   private cycleStart = 0;
   private cursor = 0;
+  /** The ranks last read ahead. What was read is kept, or the compiler would leave the reading out. */
+  private readonly fetched = new Int32Array(16);
+  private fetchedFrom = 0;
+  private fetchedTo = -1;
+  checksum = 0;
 
   constructor(
     /** A policy may change it before the first node is added. */
@@ -143,6 +150,7 @@ export class Heartbeats {
     if (rank >= 0) {
       const node = this.order[rank];
       if (cycleStart + node.phaseMs < limit) {
+        if (rank < this.fetchedFrom || rank > this.fetchedTo) this.prefetch(rank);
         this.cycleStart = cycleStart;
         this.cursor = rank + 1;
         this.time = cycleStart + node.phaseMs;
@@ -152,6 +160,22 @@ export class Heartbeats {
     }
     this.moveTo(limit);
     return undefined;
+  }
+
+  /** Reads the next nodes that are awake, for the reason given at `Lookahead`. */
+  private prefetch(from: number): void {
+    const { order, fetched } = this;
+    if (order.length < FEWEST_TO_PREFETCH) return;
+    let count = 0;
+    for (let rank = from; rank >= 0 && count < fetched.length; rank = this.nextRank(rank + 1, false))
+      fetched[count++] = rank;
+    let sum = 0;
+    for (let at = 0; at < count; at++)
+      sum |= order[fetched[at]].index | order[fetched[at]].phaseMs | order[fetched[at]].running;
+    for (let at = 0; at < count; at++) sum |= order[fetched[at]].available.vcores;
+    this.checksum = sum;
+    this.fetchedFrom = from;
+    this.fetchedTo = fetched[count - 1];
   }
 
   private moveTo(time: number): void {

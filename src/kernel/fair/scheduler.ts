@@ -240,7 +240,7 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
     attempt.outstanding = 0;
     for (const container of attempt.containers()) this.releaseContainer(container, "attemptEnded");
     for (const ask of attempt.asks) {
-      for (const reservation of [...ask.reservations]) books.unreserve(reservation);
+      for (const reservation of ask.listReservations()) books.unreserve(reservation);
       ask.count = 0;
       ask.places = undefined;
     }

@@ -123,6 +123,7 @@ export class StepRecorder {
       this.noticedReservations.delete(node);
       if (before) this.add(reservationFact("unreserved", before));
       if (now) {
+        now.remembered = true;
         this.noticedReservations.set(node, now);
         this.add({ ...reservationFact("reserved", now), resource: now.resource.toAmounts(this.types) });
       }

@@ -42,18 +42,19 @@ export class Lookahead {
       }
     }
     for (let at = 0; at < found; at++) {
-      const { attempt, ask, node, grantOrder } = containers[at];
-      sum |=
-        grantOrder | attempt.outstanding | attempt.tag | ask.count | node.index | node.running | node.phaseMs;
+      const { attempt, node, grantOrder } = containers[at];
+      sum |= grantOrder | attempt.outstanding | attempt.tag | node.index | node.rank;
+      sum |= (tasks[at].work as Work).priority;
     }
     for (let at = 0; at < found; at++) {
       const { attempt, ask, node } = containers[at];
-      sum |= attempt.used.vcores | attempt.slots.length | attempt.asks.length | node.available.vcores;
-      if (ask.work !== undefined) sum |= (ask.work as Work).prefetch();
+      sum |= attempt.used.vcores | attempt.slots.length | node.available.vcores;
+      if (attempt.outstanding > 0) sum |= ask.count | ask.opportunities | attempt.asks.length;
     }
     for (let at = 0; at < found; at++) {
       const { attempt, slot } = containers[at];
-      sum |= Number(attempt.slots[slot] === attempt.master) | attempt.asks[0].count;
+      sum |= Number(attempt.slots[slot] === attempt.master);
+      if (attempt.outstanding > 0) sum |= attempt.asks[0].count | (tasks[at].work as Work).prefetch();
     }
     this.checksum = sum | this.scheduler.prefetch(containers, found);
   }

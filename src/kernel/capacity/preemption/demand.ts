@@ -34,7 +34,10 @@ export class Demand {
     for (let head = asking.heads.first(); head !== undefined; head = head.next()) {
       const { first } = head.item;
       const { user } = first.item;
-      room.set(userLimit.forWeight(user.weight)).subtract(user.shares[partition.index].used).floorAt(NOTHING);
+      room
+        .set(userLimit.forWeight(user.weight))
+        .subtract(user.shareIn(partition.index).used)
+        .floorAt(NOTHING);
       asked.set(NOTHING);
       unreserved.set(NOTHING);
       let entry: typeof first | undefined = first;
@@ -44,7 +47,7 @@ export class Demand {
           if (ask.count > 0 && ask.partition === partition) scratch.addTimes(ask.resource, ask.count);
         }
         asked.add(scratch);
-        unreserved.add(scratch.subtract(entry.item.shares[partition.index].reserved).floorAt(NOTHING));
+        unreserved.add(scratch.subtract(entry.item.shareIn(partition.index).reserved).floorAt(NOTHING));
       }
       claim.pending.add(asked.capAt(room));
       claim.unreservedPending.add(unreserved.capAt(room));

@@ -47,8 +47,12 @@ export function reservationsOf(attempt: CapacityAttempt): Victim[] {
   const asks = attempt.asks.filter(({ reservations }) => reservations.length > 0);
   if (asks.length === 0) return [];
   const hashOf = (priority: number): number => Math.imul(31 * 31, Math.imul(517861, 9511) + priority);
-  return inHashOrder(asks, ({ priority }) => hashOf(priority)).flatMap(({ reservations, peakReservations }) =>
-    inHashOrder(reservations as Victim[], ({ node }) => node.hash, hashTableSize(peakReservations)),
+  return inHashOrder(asks, ({ priority }) => hashOf(priority)).flatMap((ask) =>
+    inHashOrder(
+      ask.listReservations() as Victim[],
+      ({ node }) => node.hash,
+      hashTableSize(ask.peakReservations),
+    ),
   );
 }
 
