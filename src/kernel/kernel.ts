@@ -45,7 +45,7 @@ export class Kernel implements WorkHost {
   readonly transcript: Transcript | undefined;
   readonly historian: Historian | undefined;
   /** Work that has something to do when the round ends. */
-  private readonly dueWork = new Set<Work>();
+  private dueWork: Work[] = [];
   private workAwaitsTick = false;
   private readonly refused: RefusedChange[] = [];
   private readonly workshop = new Workshop(this);
@@ -104,13 +104,23 @@ export class Kernel implements WorkHost {
   ask(attempt: Attempt, update: AskUpdate): void {
     const app = attempt.app.id;
     // Worded first, since the scheduler may round the size in place.
-    const step = this.transcript && { op: "ask", app, ...askFields(update) };
+    const step = this.transcript && { op: "ask", app, ...askFields(update, this.cluster.places) };
+    const ask = attempt.askAt(update.priority);
+    const { count, resource, partition, places } = ask ?? {};
     const refusal = this.scheduler.ask(attempt, update);
     if (refusal) {
       this.transcript?.recorder.add({ fact: "refused", message: refusal.message });
       this.ledger.facts.push({ time: this.now, type: "askRefused", app, message: refusal.message });
     }
-    this.ledger.touch(this.ledger.runOf(attempt));
+    // Most asks only say where the rest of the tasks would rather run.
+    const waitsAsBefore =
+      ask !== undefined &&
+      ask.count === count &&
+      ask.resource === resource &&
+      ask.partition === partition &&
+      ask.places === places;
+    if (waitsAsBefore) this.ledger.changed = true;
+    else this.ledger.touch(this.ledger.runOf(attempt));
     this.done(step);
   }
 
@@ -121,7 +131,9 @@ export class Kernel implements WorkHost {
 
   atRoundEnd(work: Work): void {
     this.ledger.changed = true;
-    this.dueWork.add(work);
+    if (work.due) return;
+    work.due = true;
+    this.dueWork.push(work);
   }
 
   /** Ends a step other than a heartbeat or a completion. */
@@ -139,12 +151,12 @@ export class Kernel implements WorkHost {
 
   private doDueWork(): void {
     this.workAwaitsTick = false;
-    if (this.dueWork.size === 0) return;
+    const due = this.dueWork;
+    if (due.length === 0) return;
+    this.dueWork = [];
     // Policies release containers in orders of their own, which need not survive skipping.
-    const due = [...this.dueWork].sort(
-      (a, b) => a.attempt.app.id - b.attempt.app.id || a.priority - b.priority,
-    );
-    this.dueWork.clear();
+    due.sort((a, b) => a.app - b.app || a.priority - b.priority);
+    for (const work of due) work.due = false;
     for (const work of due) if (!work.attempt.stopped) work.endRound();
   }
 
@@ -241,7 +253,7 @@ export class Kernel implements WorkHost {
   private serveMaster(attempt: Attempt, command: MasterCommand): void {
     switch (command.op) {
       case "ask":
-        this.ask(attempt, askUpdate(command));
+        this.ask(attempt, askUpdate(command, this.cluster.places));
         break;
       case "finish":
         this.ledger.runOf(attempt).failure = command.failure;

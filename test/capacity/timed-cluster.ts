@@ -89,7 +89,7 @@ export class TimedCluster {
   }
 
   ask(app, count, resource, { priority = 1, nodes = {}, racks = {}, label, relax } = {}) {
-    const places = { nodes: Object.entries(nodes), racks: Object.entries(racks) };
+    const places = { nodes: this.cluster.places.numbered(nodes), racks: this.cluster.places.numbered(racks) };
     const update = { priority, count, resource: Resource.of(resource), label, relax, ...places };
     return this.scheduler.ask(this.attempt(app), update);
   }

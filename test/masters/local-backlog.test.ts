@@ -1,11 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ClusterNode } from "../../src/kernel/cluster/node.ts";
+import { PlaceNames } from "../../src/kernel/cluster/places.ts";
 import { NO_TASK, TaskQueue } from "../../src/kernel/tasks/backlog.ts";
 import { Geography } from "../../src/kernel/tasks/geography.ts";
 import { LocalBacklog } from "../../src/kernel/tasks/local-backlog.ts";
 
-const nodes = Array.from({ length: 70 }, (_, n) => ({ name: `n${n}`, rack: `/r${n % 9}` }) as ClusterNode);
+const names = new PlaceNames();
+const nodes = Array.from({ length: 70 }, (_, n) => {
+  const [name, rack] = [`n${n}`, `/r${n % 9}`];
+  return { name, rack, place: names.numberOf(name), rackPlace: names.numberOf(rack) } as ClusterNode;
+});
 const node = fc.constantFrom(...nodes);
 const move = fc.oneof(node, fc.integer({ min: -4, max: 9 }), fc.constant("lose" as const));
 
@@ -35,10 +40,10 @@ test("it picks tasks and counts places as a plain list would", () => {
         if (best !== NO_TASK) running.push(...asked.splice(asked.indexOf(best), 1));
       }
       const changes = backlog.placeChanges();
-      for (const [place, count] of [...(changes.nodes ?? []), ...(changes.racks ?? [])])
+      for (const [place, count] of Object.entries(names.named([...changes.nodes, ...changes.racks])))
         told.set(place, count);
     }
-    const counts = (countAt: (place: string) => number) => geography.names.map(countAt);
+    const counts = (countAt: (place: string) => number) => names.names.map(countAt);
     expect(counts((place) => told.get(place) ?? 0)).toEqual(
       counts((place) => asked.filter(has(place)).length),
     );

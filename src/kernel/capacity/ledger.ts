@@ -1,6 +1,6 @@
 import type { Ask, AskUpdate } from "../cluster/ask.ts";
 import { Container, type Locality, type ReleaseCause } from "../cluster/container.ts";
-import type { ClusterNode } from "../cluster/node.ts";
+import type { ClusterNode, Partition } from "../cluster/node.ts";
 
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
@@ -103,26 +103,28 @@ export class Ledger {
   }
 
   /** `apply` writes the update into the ask. */
-  updateAsk(ask: Ask<CapacityAttempt>, update: AskUpdate, apply: () => void): void {
+  updateAsk(ask: Ask<CapacityAttempt>, update: AskUpdate, partition: Partition, apply: () => void): void {
     const { attempt } = ask;
     const { users, parking } = attempt.leaf;
     const hadNone = ask.count <= 0;
     parking.unpark();
-    this.bookAsk(ask, -1);
+    // An ask that goes on asking in one partition keeps its places in the orders.
+    const stays = !hadNone && update.count > 0 && partition === ask.partition;
+    this.bookAsk(ask, -1, stays);
     apply();
     attempt.noteRequest(ask.partition);
     if (attempt.outstanding <= 0) users.stopAsking(attempt.user, attempt.app.id);
     else if (hadNone && update.count > 0) users.startAsking(attempt.user, attempt.app.id);
-    this.bookAsk(ask, 1);
+    this.bookAsk(ask, 1, stays);
     this.sleep.wakeReservationsOf(ask);
   }
 
   /** Adds all that the ask has outstanding to its queues or, with a sign of -1, takes it off. */
-  bookAsk(ask: Ask<CapacityAttempt>, sign: number): void {
+  bookAsk(ask: Ask<CapacityAttempt>, sign: number, stays = false): void {
     const { attempt, partition, resource, count } = ask;
     if (count <= 0) return;
-    this.countAsk(ask, sign);
-    attempt.leaf.books[partition.index].demands?.addPending(attempt.user, resource, sign * count);
+    if (!stays) this.countAsk(ask, sign);
+    attempt.leaf.booksIn(partition.index).demands?.addPending(attempt.user, resource, sign * count);
   }
 
   /** What follows an app that moves. The queues' `reserved` does not, in Hadoop. */

@@ -305,7 +305,7 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
     const { attempt } = ask;
     // The scheduler rounds up again, and this time the queue's own maximum does not hold it down.
     const rounded = this.sizes.normalize(size);
-    this.ledger.updateAsk(ask, update, () => this.applyAsk(ask, update, rounded, partition));
+    this.ledger.updateAsk(ask, update, partition, () => this.applyAsk(ask, update, rounded, partition));
     attempt.headroomFrom?.consultLimitsOf(attempt);
     if (attempt.master !== undefined) attempt.leaf.order.demandChanged(attempt);
   }

@@ -28,6 +28,7 @@ export interface ObservedLimit {
 
 /** Why attempts wait, by the rules that decide. */
 export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
+  readonly mastersSpanQueues = false;
   private readonly queueLimit: QueueLimit;
   private readonly userCheck: UserCheck;
 
@@ -180,7 +181,7 @@ export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
   /** A maximum that is the whole partition only says that the cluster is full. */
   private bindingMaximum({ attempt, partition, resource }: Request): QueueShare | undefined {
     const { calculator } = this.context;
-    const share = this.queueLimit.firstExceeded(attempt.leaf.shares[partition.index], resource, false);
+    const share = this.queueLimit.firstExceeded(attempt.leaf.booksIn(partition.index).share, resource, false);
     return share === undefined || calculator.fits(partition.total, share.max) ? undefined : share;
   }
 

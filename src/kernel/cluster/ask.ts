@@ -1,7 +1,7 @@
 import type { Attempt } from "./app.ts";
 import type { Container, Locality } from "./container.ts";
 import type { ClusterNode, Partition } from "./node.ts";
-import { PlaceAsks, type PlaceNames } from "./places.ts";
+import { PlaceAsks, type PlaceCounts } from "./places.ts";
 import type { Resource } from "./resource.ts";
 
 /** One allocate call: the outstanding counts at one priority. Places not named keep their counts. */
@@ -10,8 +10,8 @@ export interface AskUpdate {
   readonly count: number;
   readonly resource: Resource;
   readonly label?: string;
-  readonly nodes?: Iterable<readonly [string, number]>;
-  readonly racks?: Iterable<readonly [string, number]>;
+  readonly nodes?: PlaceCounts;
+  readonly racks?: PlaceCounts;
   /** False forbids going off the named racks or, if nodes are named, off those nodes. */
   readonly relax?: boolean;
 }
@@ -47,14 +47,14 @@ export class Ask<A extends Attempt = Attempt> {
   constructor(
     readonly attempt: A,
     readonly priority: number,
-    /** Normalised, shared with containers, and so replaced rather than changed. */
+    /** Normalised, and one of the cluster's shared sizes. */
     public resource: Resource,
     public partition: Partition,
   ) {}
 
-  apply(update: AskUpdate, resource: Resource, partition: Partition, names: PlaceNames): void {
+  apply(update: AskUpdate, resource: Resource, partition: Partition): void {
     const named = this.places !== undefined && this.places.size > 0;
-    this.picky = update.relax === false || (named && (this.picky || !resource.equals(this.resource)));
+    this.picky = update.relax === false || (named && (this.picky || resource !== this.resource));
     this.count = update.count;
     this.resource = resource;
     this.partition = partition;
@@ -64,12 +64,9 @@ export class Ask<A extends Attempt = Attempt> {
       return;
     }
     this.places?.resize(resource);
-    let relaxRacks = true;
-    for (const [node, count] of update.nodes ?? []) {
-      this.setPlace(names.numberOf(node), count, true);
-      relaxRacks = this.relax;
-    }
-    for (const [rack, count] of update.racks ?? []) this.setPlace(names.numberOf(rack), count, relaxRacks);
+    const { nodes, racks } = update;
+    if (nodes !== undefined) this.setPlaces(nodes, true);
+    if (racks !== undefined) this.setPlaces(racks, this.relax || !nodes?.length);
   }
 
   /** Counts off one granted container. */
@@ -104,8 +101,9 @@ export class Ask<A extends Attempt = Attempt> {
     return this.reservations.toSorted((a, b) => a.grantOrder - b.grantOrder);
   }
 
-  private setPlace(place: number, count: number, relax: boolean): void {
+  private setPlaces(counts: PlaceCounts, relax: boolean): void {
+    if (counts.length === 0) return;
     this.places ??= new PlaceAsks(this.resource);
-    this.places.set(place, count, relax);
+    for (let at = 0; at < counts.length; at += 2) this.places.set(counts[at], counts[at + 1], relax);
   }
 }

@@ -130,7 +130,7 @@ export abstract class AppLifecycle<A extends Attempt> {
 
   protected applyAsk(ask: Ask<A>, update: AskUpdate, resource: Resource, partition: Partition): void {
     ask.attempt.outstanding += update.count - ask.count;
-    ask.apply(update, this.cluster.sizes.shared(resource), partition, this.cluster.places);
+    ask.apply(update, this.cluster.sizes.shared(resource), partition);
   }
 
   /** Whether the attempt's master must keep off this node because an earlier one failed there. */
@@ -144,7 +144,8 @@ export abstract class AppLifecycle<A extends Attempt> {
       return { message: `the request names the label "${label}", but node labels are not enabled` };
     }
     for (let type = 0; type < types; type++) {
-      const [asked, maximum] = [resource.at(type), rules.maximum.at(type)];
+      const asked = resource.at(type);
+      const maximum = rules.maximum.at(type);
       if (asked < 0 || asked > maximum) {
         const name = settings.resourceTypes[type];
         return {

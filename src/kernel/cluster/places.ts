@@ -13,7 +13,20 @@ export class PlaceNames {
     }
     return place;
   }
+
+  numbered(counts: Readonly<Record<string, number>>): PlaceCounts {
+    return Object.entries(counts).flatMap(([name, count]) => [this.numberOf(name), count]);
+  }
+
+  named(counts: PlaceCounts): Record<string, number> {
+    const entries: [string, number][] = [];
+    for (let at = 0; at < counts.length; at += 2) entries.push([this.names[counts[at]], counts[at + 1]]);
+    return Object.fromEntries(entries);
+  }
 }
+
+/** A place's number and then its count, for each of some places. */
+export type PlaceCounts = readonly number[];
 
 export interface PlaceAsk {
   readonly count: number;
@@ -59,7 +72,7 @@ export class PlaceAsks {
 
   /** The size of the requests that are set from now on. */
   resize(resource: Resource): void {
-    if (!resource.equals(this.resource)) {
+    if (resource !== this.resource) {
       this.olderSizes = new Map(this.requests().map(([place, request]) => [place, request.resource]));
     }
     this.resource = resource;
@@ -77,7 +90,7 @@ export class PlaceAsks {
     rows[row + KEY] = place + 1;
     rows[row + COUNT] = count;
     rows[row + FLAGS] = (rows[row + FLAGS] & ~RELAX) | (relax ? RELAX : 0);
-    this.olderSizes?.delete(place);
+    if (this.olderSizes !== undefined) this.olderSizes.delete(place);
   }
 
   /** Counts off one container. A request that is used up is dropped. */

@@ -32,6 +32,8 @@ export interface Terms {
 export interface WaitRules<A extends Attempt = Attempt> {
   /** Whether a leaf's limits on tasks depend on more than the leaf and the maximums above it. */
   readonly limitsSpanQueues: boolean;
+  /** The same for its limits on masters. */
+  readonly mastersSpanQueues: boolean;
   /**
    * "am-limit", or "queue-maximum" for a maximum below the whole partition. The group is a leaf, a partition,
    * a size, and a stage (not activated, awaiting its master, awaiting tasks).

@@ -66,8 +66,6 @@ export class Account {
   preempted = 0;
   /** What apps that have left waited here, and not below, by reason; less what those moved here brought along. */
   readonly waitedMs = noTime();
-  /** As of the last round's end: it had changed, or a queue above it had whose maximum could bind. */
-  disturbed = false;
   private earlierPeakMemoryMb = 0;
   private earlierPeakDemandMb = 0;
 
@@ -95,14 +93,6 @@ export class Account {
 
   get recentPeakDemandMb(): number {
     return this.read(PEAK_DEMAND_MB);
-  }
-
-  /** Whether it has changed since this was last asked. */
-  takeChange(): boolean {
-    const { changed } = this.table;
-    if (changed[this.id] === 0) return false;
-    changed[this.id] = 0;
-    return true;
   }
 
   countPreemption(): void {

@@ -198,8 +198,7 @@ export class Ledger implements Observer {
   /** Judges the round that has just ended. */
   review(): void {
     this.journal.post();
-    this.queues.review(this.clock.now);
-    this.waiting.review(this.clock.now);
+    this.waiting.review(this.queues.review(this.clock.now), this.clock.now);
   }
 
   private settleTouched(): void {

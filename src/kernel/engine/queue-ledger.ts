@@ -13,7 +13,8 @@ export class QueueEntry {
   limits = NO_LIMITS;
   /** Whether its maximum is less than the cluster. */
   capped = false;
-  disturbsChildren = false;
+  readonly children: QueueEntry[] = [];
+  private disturbedAt = -1;
   removed = false;
   overMaximumMs = 0;
   peakOverMaximumMb = 0;
@@ -24,9 +25,16 @@ export class QueueEntry {
   constructor(
     public listing: QueueListing,
     readonly subject: EventSubject,
-    readonly parent: QueueEntry | undefined,
     readonly account: Account,
   ) {}
+
+  /** Adds its account to the list, once a round, and with `below` those of all its descendants. */
+  disturb(below: boolean, now: number, list: Account[]): void {
+    if (this.disturbedAt === now) return;
+    this.disturbedAt = now;
+    list.push(this.account);
+    if (below) for (const child of this.children) child.disturb(true, now, list);
+  }
 
   get state(): QueueView["state"] {
     return this.removed ? "REMOVED" : this.listing.state;
@@ -38,6 +46,7 @@ export class QueueLedger {
   private readonly byPath = new Map<string, QueueEntry>();
   /** Parents before their children. */
   readonly entries: QueueEntry[] = [];
+  private readonly accountIds: number[] = [];
   private limitsAreStale = true;
 
   constructor(
@@ -59,9 +68,11 @@ export class QueueLedger {
       const above = parentPath(path);
       const parent = above === undefined ? undefined : this.entry(above);
       const subject = { id: 0, userName: 0, queueName: this.events.nameOf(path) };
-      entry = new QueueEntry(listing, subject, parent, this.accounts.open(parent?.account));
+      entry = new QueueEntry(listing, subject, this.accounts.open(parent?.account));
       this.byPath.set(path, entry);
       this.entries.push(entry);
+      this.accountIds.push(entry.account.id);
+      parent?.children.push(entry);
     }
     entry.listing = listing;
     entry.removed = false;
@@ -77,26 +88,28 @@ export class QueueLedger {
     this.limitsAreStale = true;
   }
 
-  review(now: number): void {
-    const { limitsAreStale } = this;
+  /** Returns the queues that changed in the round, and those below one that did and whose maximum could bind. */
+  review(now: number): Account[] {
+    const { limitsAreStale, entries, accountIds } = this;
+    const { changed } = this.accounts;
+    const disturbed: Account[] = [];
     this.limitsAreStale = false;
-    for (const entry of this.entries) {
-      const { account } = entry;
+    for (let at = 0; at < entries.length; at++) {
+      if (!limitsAreStale && changed[accountIds[at]] === 0) continue;
+      changed[accountIds[at]] = 0;
+      const entry = entries[at];
       if (limitsAreStale) {
         entry.limits = this.limitsOf(entry);
         entry.capped = !this.scheduler().cluster.total.fitsIn(entry.limits.maximum);
       }
-      const fromAbove = limitsAreStale || entry.parent?.disturbsChildren === true;
-      const changed = account.takeChange();
-      account.disturbed = fromAbove || changed;
-      entry.disturbsChildren = fromAbove || (changed && entry.capped);
-      if (!limitsAreStale && !changed) continue;
-      const excessMb = account.demandMb - entry.limits.maximum.memory;
+      entry.disturb(entry.capped, now, disturbed);
+      const excessMb = entry.account.demandMb - entry.limits.maximum.memory;
       entry.overMaximumMs += now - (entry.overMaximumSince ?? now);
       entry.overMaximumSince = excessMb > 0 ? now : undefined;
       entry.peakOverMaximumMb = Math.max(entry.peakOverMaximumMb, excessMb);
       if (this.events.wants(QUEUE_STATE)) this.announce(entry);
     }
+    return disturbed;
   }
 
   views(now: number, types: number): QueueView[] {

@@ -17,6 +17,7 @@ const finite = (value: number): number | undefined => (Number.isFinite(value) ? 
 /** The Fair Scheduler limits a user's running apps, but never their resources. */
 export class FairWaitRules implements WaitRules<FairAttempt> {
   readonly limitsSpanQueues = false;
+  readonly mastersSpanQueues = true;
 
   constructor(private readonly books: Books) {}
 

@@ -13,6 +13,8 @@ export interface Backlog {
   ask(count: number): void;
   /** Picks the asked-for task that runs on this node, or `NO_TASK` if none may. */
   take(node: ClusterNode): number;
+  /** For `Lookahead`: reads what `take` will need. */
+  prefetch(node: ClusterNode): number;
   /** Whether `placeChanges` has something to say. */
   readonly placesChanged: boolean;
   /** The counts by node and rack that differ from what the scheduler was last told. */
@@ -56,6 +58,10 @@ export class PlainBacklog implements Backlog {
     if (this.asked === 0) return NO_TASK;
     this.asked--;
     return this.queue.take();
+  }
+
+  prefetch(): number {
+    return this.queue.size;
   }
 
   placeChanges(): undefined {

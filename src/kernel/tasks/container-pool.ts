@@ -22,7 +22,9 @@ interface Member {
 
 /** Containers that are kept at a target number, and run task after task. */
 export class ContainerPool implements Work {
+  readonly app: number;
   readonly priority: number;
+  due = false;
   readonly finished = false;
   /** Whether it is running stages. */
   busy = false;
@@ -44,6 +46,7 @@ export class ContainerPool implements Work {
     readonly attempt: Attempt,
     private readonly order: OpenPool,
   ) {
+    this.app = attempt.app.id;
     this.priority = order.priority;
     this.requests = new Requests(host, this, order.pool);
     this.slots = order.pool.slots ?? 1;

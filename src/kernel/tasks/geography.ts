@@ -15,22 +15,25 @@ export function isAmongFirst(values: readonly number[], count: number, value: nu
   return false;
 }
 
-/** Numbers the cluster's places as they are at one time: the nodes, and then the racks. */
+/** The cluster's nodes as they are at one time, numbered from 0. */
 export class Geography {
-  readonly names: string[];
-  readonly nodeCount: number;
-  readonly nodes = new Map<string, number>();
-  readonly racks = new Map<string, number>();
-  readonly rackOf: Int32Array;
+  /** By node: the numbers that the cluster has for its name and its rack's. */
+  readonly placeOf: Int32Array;
+  readonly rackPlaceOf: Int32Array;
+  /** All those numbers are below this. */
+  readonly placeCount: number;
+  readonly rackCount: number;
+  private readonly byName: Map<string, number>;
 
   constructor(nodes: readonly ClusterNode[]) {
-    this.names = nodes.map(({ name }) => name);
-    this.nodeCount = nodes.length;
-    this.rackOf = Int32Array.from(nodes, ({ name, rack }, place) => {
-      this.nodes.set(name, place);
-      if (!this.racks.has(rack)) this.racks.set(rack, this.names.push(rack) - 1);
-      return this.racks.get(rack) as number;
-    });
+    this.placeOf = Int32Array.from(nodes, ({ place }) => place);
+    this.rackPlaceOf = Int32Array.from(nodes, ({ rackPlace }) => rackPlace);
+    this.placeCount = nodes.reduce(
+      (count, { place, rackPlace }) => Math.max(count, place + 1, rackPlace + 1),
+      0,
+    );
+    this.rackCount = new Set(this.rackPlaceOf).size;
+    this.byName = new Map(nodes.map(({ name }, node) => [name, node]));
   }
 
   placeData(locality: DataLocality, stream: Stream): DataPlacement {
@@ -42,7 +45,7 @@ export class Geography {
     const locate = (task: number, nodes: number[]): number => {
       let count = 0;
       for (const name of hosts[task % hosts.length]) {
-        const node = this.nodes.get(name);
+        const node = this.byName.get(name);
         if (node !== undefined && !isAmongFirst(nodes, count, node)) nodes[count++] = node;
       }
       return count;
@@ -51,7 +54,7 @@ export class Geography {
   }
 
   private atRandom(replicas: number, stream: Stream): DataPlacement {
-    const { nodeCount } = this;
+    const nodeCount = this.placeOf.length;
     const copies = Math.min(replicas, nodeCount);
     const locate = (task: number, nodes: number[]): number => {
       for (let copy = 0; copy < copies; copy++) {

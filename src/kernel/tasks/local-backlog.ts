@@ -4,15 +4,16 @@ import { type Backlog, NO_TASK, type TaskQueue } from "./backlog.ts";
 import { type DataPlacement, type Geography, isAmongFirst } from "./geography.ts";
 import type { Places } from "./requests.ts";
 
-/** The fields of a place's row. KEY is its number plus one, so that an unused row is all zeros. */
+/** The fields of a place's row. KEY is zero in an unused one. */
 const KEY = 0;
 const COUNT = 1;
 const FIRST_LINK = 2;
 const LAST_LINK = 3;
-const CHANGED = 4;
-const ROW = 5;
-/** Odd, so a table with a row for every place has no collisions. */
-const SCATTER = 0x9e3779b1;
+const ROW = 4;
+/** The low bits of KEY. The rest is the place's number plus one. */
+const CHANGED = 1;
+const IS_RACK = 2;
+const FLAG_BITS = 2;
 const NO_WISH = -1;
 
 /** Scratch: the places of one task. */
@@ -30,12 +31,13 @@ export class LocalBacklog implements Backlog {
   private readonly rows: Int32Array;
   private readonly rowMask: number;
   private readonly changedRows: number[] = [];
-  /** By wish; `NO_TASK` once it is met or withdrawn. */
-  private tasks: Int32Array;
-  private nextLinks: Int32Array;
-  private readonly linksPerWish: number;
-  private wishes = 0;
+  /** A wish is where its row starts. That has its task, or `NO_TASK` once it is met or withdrawn, and then its links. */
+  private wishes: Int32Array;
+  private readonly wishLength: number;
+  private nextWish = 0;
   private oldestWish = 0;
+  /** How many of `places` are nodes. */
+  private nodesFound = 0;
 
   constructor(
     readonly queue: TaskQueue,
@@ -44,13 +46,12 @@ export class LocalBacklog implements Backlog {
     private readonly strict: boolean,
   ) {
     const copies = queue.size * data.copies;
-    const mostPlaces = copies + Math.min(copies, geography.racks.size);
-    const rowCount = 2 ** Math.ceil(Math.log2(Math.max(1, Math.min(2 * mostPlaces, geography.names.length))));
+    const mostPlaces = copies + Math.min(copies, geography.rackCount);
+    const rowCount = 2 ** Math.ceil(Math.log2(Math.max(1, Math.min(2 * mostPlaces, geography.placeCount))));
     this.rows = new Int32Array(rowCount * ROW);
     this.rowMask = rowCount - 1;
-    this.linksPerWish = 2 * data.copies;
-    this.tasks = new Int32Array(queue.size);
-    this.nextLinks = new Int32Array(queue.size * this.linksPerWish);
+    this.wishLength = 1 + 2 * data.copies;
+    this.wishes = new Int32Array(queue.size * this.wishLength);
   }
 
   get placesChanged(): boolean {
@@ -58,95 +59,107 @@ export class LocalBacklog implements Backlog {
   }
 
   ask(count: number): void {
+    const { wishLength } = this;
     const wanted = Math.max(0, this.asked + Math.min(count, this.queue.size));
     while (this.asked < wanted) this.open(this.queue.take());
-    for (let wish = this.wishes - 1; this.asked > wanted; wish--) {
-      if (this.tasks[wish] !== NO_TASK) this.queue.putBack(this.close(wish));
+    for (let wish = this.nextWish - wishLength; this.asked > wanted; wish -= wishLength) {
+      if (this.wishes[wish] !== NO_TASK) this.queue.putBack(this.close(wish));
     }
   }
 
-  take({ name, rack }: ClusterNode): number {
+  take({ place, rackPlace }: ClusterNode): number {
     if (this.asked === 0) return NO_TASK;
-    const local = this.oldestAt(this.geography.nodes.get(name));
+    const local = this.oldestAt(place);
     if (local !== NO_WISH) return this.close(local);
     if (this.strict) return NO_TASK;
-    const near = this.oldestAt(this.geography.racks.get(rack));
+    const near = this.oldestAt(rackPlace);
     if (near !== NO_WISH) return this.close(near);
-    while (this.tasks[this.oldestWish] === NO_TASK) this.oldestWish++;
+    while (this.wishes[this.oldestWish] === NO_TASK) this.oldestWish += this.wishLength;
     return this.close(this.oldestWish);
   }
 
+  prefetch({ place }: ClusterNode): number {
+    if (this.asked === 0) return 0;
+    return this.wishes[this.rows[(place & this.rowMask) * ROW + FIRST_LINK]] | this.changedRows.length;
+  }
+
   placeChanges(): Places {
-    const { rows, geography } = this;
-    const nodes: [string, number][] = [];
-    const racks: [string, number][] = [];
-    for (const row of this.changedRows) {
-      const place = rows[row + KEY] - 1;
-      rows[row + CHANGED] = 0;
-      (place < geography.nodeCount ? nodes : racks).push([geography.names[place], rows[row + COUNT]]);
+    const { rows, changedRows } = this;
+    const nodes: number[] = [];
+    const racks: number[] = [];
+    for (let at = 0; at < changedRows.length; at++) {
+      const row = changedRows[at];
+      const key = rows[row + KEY];
+      rows[row + KEY] = key & ~CHANGED;
+      ((key & IS_RACK) === 0 ? nodes : racks).push((key >> FLAG_BITS) - 1, rows[row + COUNT]);
     }
-    this.changedRows.length = 0;
+    while (changedRows.length > 0) changedRows.pop();
     return { nodes, racks, relax: !this.strict };
   }
 
   private open(task: number): void {
-    const { rows, linksPerWish } = this;
-    const wish = this.wishes++;
-    if (wish === this.tasks.length) {
-      this.tasks = grown(this.tasks, Math.ceil(wish * 1.25));
-      this.nextLinks = grown(this.nextLinks, this.tasks.length * linksPerWish);
+    const { rows, wishLength } = this;
+    const wish = this.nextWish;
+    this.nextWish += wishLength;
+    if (wish === this.wishes.length) {
+      this.wishes = grown(this.wishes, Math.ceil((1.25 * this.nextWish) / wishLength) * wishLength);
     }
-    this.tasks[wish] = task;
+    this.wishes[wish] = task;
     this.asked++;
     for (let nth = 0, count = this.findPlaces(task); nth < count; nth++) {
       const row = this.rowOf(places[nth]);
-      const link = wish * linksPerWish + nth;
-      rows[row + KEY] = places[nth] + 1;
+      const link = wish + 1 + nth;
+      rows[row + KEY] |= ((places[nth] + 1) << FLAG_BITS) | (nth < this.nodesFound ? 0 : IS_RACK);
       if (rows[row + COUNT] === 0) rows[row + FIRST_LINK] = link;
-      else this.nextLinks[rows[row + LAST_LINK]] = link;
+      else this.wishes[rows[row + LAST_LINK]] = link;
       rows[row + LAST_LINK] = link;
       this.count(row, 1);
     }
   }
 
   private close(wish: number): number {
-    const task = this.tasks[wish];
-    this.tasks[wish] = NO_TASK;
+    const task = this.wishes[wish];
+    this.wishes[wish] = NO_TASK;
     this.asked--;
     for (let nth = 0, count = this.findPlaces(task); nth < count; nth++)
       this.count(this.rowOf(places[nth]), -1);
     return task;
   }
 
-  private oldestAt(place: number | undefined): number {
-    if (place === undefined) return NO_WISH;
-    const { rows } = this;
+  private oldestAt(place: number): number {
+    if (place >= this.geography.placeCount) return NO_WISH;
+    const { rows, wishes } = this;
     const row = this.rowOf(place);
     if (rows[row + COUNT] === 0) return NO_WISH;
     for (;;) {
       const link = rows[row + FIRST_LINK];
-      const wish = Math.floor(link / this.linksPerWish);
-      if (this.tasks[wish] !== NO_TASK) return wish;
-      rows[row + FIRST_LINK] = this.nextLinks[link];
+      const wish = link - (link % this.wishLength);
+      if (wishes[wish] !== NO_TASK) return wish;
+      rows[row + FIRST_LINK] = wishes[link];
     }
   }
 
   /** Fills `places` with the task's nodes and then their racks, and returns how many there are. */
   private findPlaces(task: number): number {
+    const { placeOf, rackPlaceOf } = this.geography;
     const nodes = this.data.locate(task, places);
-    let count = nodes;
     for (let nth = 0; nth < nodes; nth++) {
-      const rack = this.geography.rackOf[places[nth]];
-      if (!isAmongFirst(places, count, rack)) places[count++] = rack;
+      places[nodes + nth] = rackPlaceOf[places[nth]];
+      places[nth] = placeOf[places[nth]];
     }
+    let count = nodes;
+    for (let nth = nodes; nth < 2 * nodes; nth++) {
+      if (!isAmongFirst(places, count, places[nth])) places[count++] = places[nth];
+    }
+    this.nodesFound = nodes;
     return count;
   }
 
-  /** Where the place's row starts, or would. */
+  /** Where the place's row starts, or would. A table with a row for every place has no collisions. */
   private rowOf(place: number): number {
-    for (let slot = Math.imul(place, SCATTER); ; slot++) {
+    for (let slot = place; ; slot++) {
       const row = (slot & this.rowMask) * ROW;
-      const key = this.rows[row + KEY];
+      const key = this.rows[row + KEY] >> FLAG_BITS;
       if (key === 0 || key === place + 1) return row;
     }
   }
@@ -154,8 +167,8 @@ export class LocalBacklog implements Backlog {
   private count(row: number, change: number): void {
     const { rows } = this;
     rows[row + COUNT] += change;
-    if (rows[row + CHANGED] === 1) return;
-    rows[row + CHANGED] = 1;
+    if ((rows[row + KEY] & CHANGED) !== 0) return;
+    rows[row + KEY] |= CHANGED;
     this.changedRows.push(row);
   }
 }

@@ -52,9 +52,12 @@ export class Lookahead {
       if (attempt.outstanding > 0) sum |= ask.count | ask.opportunities | attempt.asks.length;
     }
     for (let at = 0; at < found; at++) {
-      const { attempt, slot } = containers[at];
+      const { attempt, ask, node, slot } = containers[at];
       sum |= Number(attempt.slots[slot] === attempt.master);
-      if (attempt.outstanding > 0) sum |= attempt.asks[0].count | (tasks[at].work as Work).prefetch();
+      if (attempt.outstanding === 0) continue;
+      sum |= attempt.asks[0].count | (tasks[at].work as Work).prefetch(node);
+      if (ask.places !== undefined)
+        sum |= ask.places.countAt(node.place) | ask.places.countAt(node.rackPlace);
     }
     this.checksum = sum | this.scheduler.prefetch(containers, found);
   }

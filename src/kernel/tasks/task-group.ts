@@ -2,6 +2,7 @@ import { type Distribution, draw } from "../../support/distribution.ts";
 import type { Stream } from "../../support/random.ts";
 import type { Attempt } from "../cluster/app.ts";
 import type { Container } from "../cluster/container.ts";
+import type { ClusterNode } from "../cluster/node.ts";
 import type { RunTasks } from "../commands.ts";
 import { type Backlog, NO_TASK } from "./backlog.ts";
 import { Requests } from "./requests.ts";
@@ -10,7 +11,9 @@ import type { Work, WorkHost } from "./work.ts";
 
 /** Tasks that each run in a container of their own. */
 export class TaskGroup implements Work {
+  readonly app: number;
   readonly priority: number;
+  due = false;
   done = 0;
   running = 0;
   /** Since when some task has been without a container. */
@@ -32,6 +35,7 @@ export class TaskGroup implements Work {
     readonly order: RunTasks,
     readonly backlog: Backlog,
   ) {
+    this.app = attempt.app.id;
     this.priority = order.priority;
     this.requests = new Requests(host, this, order.set);
     this.waitingSince = host.now;
@@ -100,8 +104,8 @@ export class TaskGroup implements Work {
     this.host.scheduler.cluster.recycle(container);
   }
 
-  prefetch(): number {
-    return this.done | this.nextNotice | this.backlog.queue.size | this.duration.kind.length;
+  prefetch(node: ClusterNode): number {
+    return this.done | this.nextNotice | this.backlog.prefetch(node) | this.duration.kind.length;
   }
 
   endRound(): void {

@@ -1,6 +1,7 @@
 import type { Attempt } from "../cluster/app.ts";
 import type { AskUpdate } from "../cluster/ask.ts";
 import type { Container } from "../cluster/container.ts";
+import type { ClusterNode } from "../cluster/node.ts";
 import type { Scheduler } from "../cluster/scheduler.ts";
 import type { MasterFact } from "../facts.ts";
 import type { Due, TaskWheel } from "./task-wheel.ts";
@@ -8,7 +9,10 @@ import type { Due, TaskWheel } from "./task-wheel.ts";
 /** What runs in the containers of one priority, without asking the app actor about each of them. */
 export interface Work {
   readonly attempt: Attempt;
+  readonly app: number;
   readonly priority: number;
+  /** The host's: whether `endRound` is to be called. */
+  due: boolean;
   readonly finished: boolean;
   /** Called from inside the scheduler, so it must not call back. */
   granted(container: Container): void;
@@ -16,8 +20,8 @@ export interface Work {
   lost(container: Container): void;
   /** The time is up for the task that had the container to itself, or for one of the work's timers. */
   timeUp(due: Due): void;
-  /** For `Lookahead`: reads what the end of a task will need. */
-  prefetch(): number;
+  /** For `Lookahead`: reads what the end of a task, and a grant on its node, will need. */
+  prefetch(node: ClusterNode): number;
   /** The master asks for more, or withdraws some. */
   askMore(count: number): void;
   /** The master gives back this many containers, the newest first. */

@@ -19,8 +19,8 @@ export interface Waiter extends EventSubject {
 }
 
 export interface Leaf {
-  /** Whether it changed in the last round, or something above it did that could hold it back. */
-  readonly disturbed: boolean;
+  /** A small number that no other has. */
+  readonly id: number;
 }
 
 /** How far an app has come. */
@@ -40,7 +40,6 @@ export class Line {
   userStamp = -1;
 
   constructor(
-    readonly key: number,
     readonly queue: Leaf,
     readonly stage: number,
     readonly shape: Shape,

@@ -18,16 +18,13 @@ export class Shape {
   judgedAt = -1;
 
   constructor(
-    readonly id: number,
     readonly size: Resource,
     readonly partition: Partition,
     readonly local: boolean,
   ) {}
 
   matches({ resource, partition, places }: Ask): boolean {
-    return (
-      this.partition === partition && this.local === (places !== undefined) && this.size.equals(resource)
-    );
+    return this.partition === partition && this.local === (places !== undefined) && this.size === resource;
   }
 }
 
@@ -41,8 +38,7 @@ class OpenNodes {
 /** Says whether the nodes have room for an ask, without looking at full ones. */
 export class FreeRoom {
   private readonly partitions: OpenNodes[] = [];
-  private readonly shapesByMemory = new Map<number, Shape[]>();
-  private shapes = 0;
+  private readonly shapesBySize = new Map<Resource, Shape[]>();
   /** Moves when any node has changed. */
   private version = 0;
   /** By node index: its place among the open nodes or -1, and whether it is in `changed`. */
@@ -69,10 +65,10 @@ export class FreeRoom {
   }
 
   shapeOf(ask: Ask): Shape {
-    const alike = ensure(this.shapesByMemory, ask.resource.memory, (): Shape[] => []);
+    const alike = ensure(this.shapesBySize, ask.resource, (): Shape[] => []);
     let shape = alike.find((other) => other.matches(ask));
     if (shape === undefined) {
-      shape = new Shape(this.shapes++, ask.resource.clone(), ask.partition, ask.places !== undefined);
+      shape = new Shape(ask.resource, ask.partition, ask.places !== undefined);
       alike.push(shape);
     }
     return shape;

@@ -1,9 +1,10 @@
+import { ensure } from "../../support/maps.ts";
 import type { Attempt } from "../cluster/app.ts";
 import type { Ask } from "../cluster/ask.ts";
 import { REASONS, type WaitRules } from "../cluster/reasons.ts";
 import { EVENT_CODE, type EventLog } from "../event-log.ts";
 import type { Wait } from "../view.ts";
-import { Cohort, Line, STAGE, type Tenancy, type Waiter } from "./cohort.ts";
+import { Cohort, type Leaf, Line, STAGE, type Tenancy, type Waiter } from "./cohort.ts";
 import { FreeRoom, type Shape } from "./free-room.ts";
 import { Gains } from "./gains.ts";
 import { ReasonClock, rankOf } from "./reason-clock.ts";
@@ -13,8 +14,13 @@ const USER_LIMIT = EVENT_CODE["user.limit"];
 const HELD = rankOf("running-apps-limit");
 const NO_REASON = rankOf(undefined);
 
-/** More than the names in an event log can come to. */
-const QUEUE_NAMES = 2 ** 25;
+const NO_LINES: readonly Line[] = [];
+
+interface LinesOfShape {
+  /** What the nodes said of the shape at the last round's end. */
+  rank: number;
+  readonly lines: Set<Line>;
+}
 
 /** For an app that is in a cohort. */
 function askOf({ ask }: Waiter): Ask {
@@ -38,7 +44,9 @@ function anyOf<T>(members: ReadonlySet<T>): T {
 export class WaitingRoom {
   readonly room: FreeRoom;
   readonly gains = new Gains();
-  private readonly lines = new Map<number, Line>();
+  private readonly linesByLeaf: (readonly Line[])[] = [];
+  private readonly linesByShape = new Map<Shape, LinesOfShape>();
+  private readonly masterLines = new Set<Line>();
 
   constructor(
     private readonly rules: () => WaitRules,
@@ -87,22 +95,32 @@ export class WaitingRoom {
       line.cohorts.delete(cohort);
       tenancy.cohorts.splice(tenancy.cohorts.indexOf(cohort), 1);
     } else if (cohort.sample === waiter) cohort.sample = anyOf(members);
-    if (line.cohorts.size === 0) this.lines.delete(line.key);
+    if (line.cohorts.size === 0) this.close(line);
     else if (line.sample === waiter) line.sample = anyOf(line.cohorts).sample;
   }
 
-  review(now: number): void {
+  /** `disturbed` has the queues whose own limits may say something new. */
+  review(disturbed: readonly Leaf[], now: number): void {
     const announcing = this.events.wants(APP_WAITING);
-    const { limitsSpanQueues } = this.rules();
+    const { limitsSpanQueues, mastersSpanQueues } = this.rules();
     const switched: Iterable<Cohort>[] = [];
-    for (const line of this.lines.values()) {
-      if (line.stage === STAGE.held) continue;
-      // The limits on masters follow the whole cluster.
-      if (line.stage !== STAGE.tasks || line.queue.disturbed || limitsSpanQueues) this.askPolicy(line);
+    const rejudge = (line: Line, askPolicy: boolean): void => {
+      if (line.stage === STAGE.held) return;
+      if (askPolicy) this.askPolicy(line);
       const rank = this.lineRank(line.queueRank, line.shape);
-      if (rank === line.clock.rank) continue;
+      if (rank === line.clock.rank) return;
       line.clock.switchTo(rank, now);
       if (announcing) switched.push(line.cohorts);
+    };
+    for (const { id } of disturbed) {
+      if (id < this.linesByLeaf.length) for (const line of this.linesByLeaf[id]) rejudge(line, true);
+    }
+    if (mastersSpanQueues) for (const line of this.masterLines) rejudge(line, true);
+    for (const [shape, alike] of this.linesByShape) {
+      const rank = this.room.rankFor(shape);
+      if (limitsSpanQueues || rank !== alike.rank)
+        for (const line of alike.lines) rejudge(line, limitsSpanQueues);
+      alike.rank = rank;
     }
     for (const tenancy of this.gains.takeChanged()) {
       for (const cohort of tenancy.cohorts) {
@@ -148,15 +166,26 @@ export class WaitingRoom {
   private lineFor(waiter: Waiter, ask: Ask, now: number): Line {
     const stage = stageOf(ask.attempt);
     const shape = this.room.shapeOf(ask);
-    const key = (shape.id * 4 + stage) * QUEUE_NAMES + waiter.queueName;
-    let line = this.lines.get(key);
-    if (line === undefined) {
-      const queueRank = stage === STAGE.held ? HELD : rankOf(this.rules().queueReason(ask.attempt, ask));
-      const clock = new ReasonClock(this.lineRank(queueRank, shape), now);
-      line = new Line(key, waiter.queue, stage, shape, queueRank, clock, waiter);
-      this.lines.set(key, line);
-    }
+    const { linesByLeaf } = this;
+    const { queue } = waiter;
+    while (linesByLeaf.length <= queue.id) linesByLeaf.push(NO_LINES);
+    for (const line of linesByLeaf[queue.id]) if (line.shape === shape && line.stage === stage) return line;
+    const queueRank = stage === STAGE.held ? HELD : rankOf(this.rules().queueReason(ask.attempt, ask));
+    const clock = new ReasonClock(this.lineRank(queueRank, shape), now);
+    const line = new Line(queue, stage, shape, queueRank, clock, waiter);
+    linesByLeaf[queue.id] = [...linesByLeaf[queue.id], line];
+    ensure(this.linesByShape, shape, () => ({ rank: NO_REASON, lines: new Set<Line>() })).lines.add(line);
+    if (stage !== STAGE.tasks) this.masterLines.add(line);
     return line;
+  }
+
+  private close(line: Line): void {
+    const { queue, shape } = line;
+    const { lines } = this.linesByShape.get(shape) as LinesOfShape;
+    this.linesByLeaf[queue.id] = this.linesByLeaf[queue.id].filter((other) => other !== line);
+    this.masterLines.delete(line);
+    lines.delete(line);
+    if (lines.size === 0) this.linesByShape.delete(shape);
   }
 
   private askPolicy(line: Line): void {
