@@ -12,3 +12,18 @@ export function grown<T extends Numbers>(array: T, length: number): T {
   larger.set(array);
   return larger;
 }
+
+/** All infinite. A short plain array is one fetch from memory where a typed one is three. */
+export function doubles(length: number): number[] {
+  return new Array(length).fill(Number.POSITIVE_INFINITY);
+}
+
+export function copyNumbers(
+  source: readonly number[],
+  from: number,
+  count: number,
+  target: number[],
+  to: number,
+): void {
+  for (let at = 0; at < count; at++) target[to + at] = source[from + at];
+}

@@ -1,54 +1,61 @@
 import type { Ask } from "../cluster/ask.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 
-/** More than any node has. */
-const BEYOND_ANY_MB = 2 ** 30;
+type Request = Ask<CapacityAttempt>;
+
+/** More than any node has, or any run repeats a visit. */
+const PLENTY = 2 ** 30;
 
 /**
- * A visit to a leaf that came to nothing, because its asks were too large both for the node and for the room
- * left above the leaf. While reservations keep a full cluster looking, every pass makes such a visit to nearly
- * every leaf. Until the leaf changes, those that would go the same way are only counted.
+ * A visit to a leaf that came to nothing. Until the leaf changes, the visits that would go the same way are only
+ * counted. Pass after pass makes one to nearly every leaf while reservations keep a full cluster looking, and
+ * while asks without a label wait to borrow a partition.
  */
 export class Dismissal {
   /** It holds from this much room above the leaf, while both that and the node have less than `needMb`. */
-  leastRoomMb = BEYOND_ANY_MB;
-  needMb = 0;
+  private leastRoomMb = 0;
+  private needMb = 0;
+  /** For how many more visits. */
+  private patience = 0;
   /** The visits counted since `settle`, and the last of them. */
   repeats = 0;
   lastPass = 0;
   lastRoomMb = 0;
-  /** Whether the visit came to an app, and so set the leaf's current limit, and whether to any ask. */
-  reachesApps = false;
+  /** Whether the visit came to any ask, and whether to an app, and so set the leaf's current limit. */
   reachesAsks = false;
-  private readonly asks: Ask<CapacityAttempt>[] = [];
+  reachesApps = false;
+  private borrowing = false;
+  private readonly asks: Request[] = [];
 
   /** Counts the visit if it would go the same way. */
   covers(roomMb: number, nodeMb: number, pass: number): boolean {
-    if (roomMb < this.leastRoomMb || roomMb >= this.needMb || nodeMb >= this.needMb) return false;
+    if (this.repeats >= this.patience || roomMb < this.leastRoomMb) return false;
+    if (!this.borrowing && (roomMb >= this.needMb || nodeMb >= this.needMb)) return false;
     this.repeats++;
     this.lastPass = pass;
     this.lastRoomMb = roomMb;
     return true;
   }
 
-  /** `offered` has the asks that the visit came to. It is emptied. */
-  record(offered: Ask<CapacityAttempt>[], reachesApps: boolean, leastRoomMb: number): void {
-    const { asks } = this;
-    while (asks.length > 0) asks.pop();
+  /** The asks that the visit came to were too large, both for the node and for the room above the leaf. */
+  recordTooLarge(offered: readonly Request[], reachesApps: boolean, leastRoomMb: number): void {
+    this.record(offered, reachesApps, false);
     this.leastRoomMb = leastRoomMb;
-    this.needMb = BEYOND_ANY_MB;
-    this.reachesApps = reachesApps;
-    this.reachesAsks = offered.length > 0;
-    while (offered.length > 0) {
-      const ask = offered.pop() as Ask<CapacityAttempt>;
-      const { attempt, resource, places, relax } = ask;
-      const minds =
-        places !== undefined ||
-        !relax ||
-        (attempt.master === undefined && attempt.app.failedMasterNodes !== undefined);
-      this.needMb = minds ? 0 : Math.min(this.needMb, resource.memory);
+    this.needMb = PLENTY;
+    for (let at = 0; at < offered.length; at++) {
+      const { attempt, resource, places, relax } = offered[at];
+      const avoidsNodes = attempt.master === undefined && attempt.app.failedMasterNodes !== undefined;
+      if (places !== undefined || !relax || avoidsNodes) this.forget();
+      this.needMb = Math.min(this.needMb, resource.memory);
       this.leastRoomMb = Math.max(this.leastRoomMb, resource.memory - attempt.shareIn(0).reserved.memory);
-      asks.push(ask);
+    }
+  }
+
+  /** They had yet to miss the default partition once for each node. */
+  recordTooEarly(offered: readonly Request[], reachesApps: boolean, nodes: number): void {
+    this.record(offered, reachesApps, true);
+    for (let at = 0; at < offered.length; at++) {
+      this.patience = Math.min(this.patience, nodes - 1 - offered[at].missedDefaultPartition);
     }
   }
 
@@ -56,13 +63,24 @@ export class Dismissal {
   settle(): void {
     const { asks, repeats } = this;
     for (let at = 0; at < asks.length; at++) {
-      asks[at].opportunities += repeats;
       asks[at].missedDefaultPartition += repeats;
+      if (!this.borrowing) asks[at].opportunities += repeats;
     }
+    this.patience -= repeats;
     this.repeats = 0;
   }
 
   forget(): void {
-    this.needMb = 0;
+    this.patience = 0;
+  }
+
+  private record(offered: readonly Request[], reachesApps: boolean, borrowing: boolean): void {
+    const { asks } = this;
+    while (asks.length > offered.length) asks.pop();
+    for (let at = 0; at < offered.length; at++) asks[at] = offered[at];
+    this.patience = PLENTY;
+    this.borrowing = borrowing;
+    this.reachesApps = reachesApps;
+    this.reachesAsks = offered.length > 0;
   }
 }

@@ -16,7 +16,7 @@ const PARKED = 1;
  */
 export class Parking {
   private parked = false;
-  private dismissed = false;
+  private dismissedIn: QueueShare | undefined = undefined;
   /** The parked shares in which a pass would have reached an app. */
   private readonly reachable: QueueShare[] = [];
   private readonly limit = new Resource();
@@ -58,24 +58,28 @@ export class Parking {
     if (reachesApps) this.reachable.push(share);
   }
 
-  /** After a pass has found nothing to do in the default partition, with this much room left above the leaf. */
-  dismiss(share: QueueShare, offered: Ask<CapacityAttempt>[], roomMb: number, pass: number): void {
-    const stepMb = this.context.minimum.memory;
+  /** After a pass has found nothing to do in the leaf, with this much room left above it. */
+  dismiss(share: QueueShare, offered: readonly Ask<CapacityAttempt>[], roomMb: number, pass: number): void {
+    const { minimum, cluster } = this.context;
     const usedMb = share.used.memory;
-    if (usedMb % stepMb !== 0 || (roomMb > 0 && usedMb >= share.max.memory)) return;
+    const reachesApps = this.setBy === pass;
+    if (usedMb % minimum.memory !== 0) return;
     share.whenFull ??= new Dismissal();
-    share.whenTight ??= new Dismissal();
-    if (roomMb === 0) share.whenFull.record(offered, this.setBy === pass, 0);
-    else share.whenTight.record(offered, this.setBy === pass, stepMb);
-    this.parked = this.dismissed = true;
+    if (share.partition.index > 0) share.whenFull.recordTooEarly(offered, reachesApps, cluster.nodes.size);
+    else if (roomMb === 0) share.whenFull.recordTooLarge(offered, reachesApps, 0);
+    else if (usedMb < share.max.memory) {
+      share.whenTight ??= new Dismissal();
+      share.whenTight.recordTooLarge(offered, reachesApps, minimum.memory);
+    }
+    this.parked = true;
+    this.dismissedIn = share;
   }
 
-  /** Does what the visits that were only counted would have done. Call it before a real one. */
-  settleDismissals(): void {
-    if (!this.dismissed) return;
-    const { share } = this.leaf.booksIn(0);
-    this.settle(share.whenFull as Dismissal, share);
-    this.settle(share.whenTight as Dismissal, share);
+  /** Call before a real visit. Any such visit shortens a wait to borrow, and so outdates a dismissal for that. */
+  beforeVisit(share: QueueShare): void {
+    if (this.dismissedIn === undefined) return;
+    this.settleDismissals();
+    if (this.dismissedIn !== share || share.partition.index > 0) this.forgetDismissals();
   }
 
   /** Call before anything in the leaf changes. */
@@ -83,8 +87,22 @@ export class Parking {
     if (this.parked) this.rejoin();
   }
 
-  private settle(dismissal: Dismissal, { used }: QueueShare): void {
-    if (dismissal.repeats === 0) return;
+  /** Does what the visits that were only counted would have done. */
+  private settleDismissals(): void {
+    const share = this.dismissedIn;
+    if (share === undefined) return;
+    this.settle(share.whenFull, share);
+    this.settle(share.whenTight, share);
+  }
+
+  private forgetDismissals(): void {
+    this.dismissedIn?.whenFull?.forget();
+    this.dismissedIn?.whenTight?.forget();
+    this.dismissedIn = undefined;
+  }
+
+  private settle(dismissal: Dismissal | undefined, { used }: QueueShare): void {
+    if (dismissal === undefined || dismissal.repeats === 0) return;
     dismissal.settle();
     if (!dismissal.reachesApps || dismissal.lastPass <= this.setBy) return;
     const { calculator, minimum } = this.context;
@@ -95,12 +113,7 @@ export class Parking {
   private rejoin(): void {
     this.currentLimit();
     this.parked = false;
-    if (this.dismissed) {
-      const { whenFull, whenTight } = this.leaf.booksIn(0).share;
-      whenFull?.forget();
-      whenTight?.forget();
-      this.dismissed = false;
-    }
+    this.forgetDismissals();
     while (this.reachable.length > 0) this.reachable.pop();
     for (const { entry, parent } of this.leaf.shares) {
       if (entry.load !== PARKED || parent === undefined) continue;

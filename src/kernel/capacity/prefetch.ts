@@ -11,9 +11,18 @@ export function prefetchBooks(containers: readonly Container<CapacityAttempt>[],
   for (let at = 0; at < count; at++) {
     const { user, leaf, outstanding } = containers[at].attempt;
     const { used, asking } = user.shareIn(0);
-    const { share, activeUsersUsed } = leaf.booksIn(0);
+    const { share, activeUsersUsed, userLimit } = leaf.booksIn(0);
     sum |= used.vcores | share.used.vcores | share.asks;
-    if (outstanding > 0) sum |= asking.first.load | asking.head.load | activeUsersUsed.vcores;
+    if (outstanding > 0)
+      sum |=
+        asking.first.load |
+        asking.head.load |
+        activeUsersUsed.vcores |
+        share.entry.minor |
+        share.baseline.vcores |
+        share.max.vcores |
+        share.limit.vcores |
+        userLimit.limit.vcores;
   }
   return sum;
 }

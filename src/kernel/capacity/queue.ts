@@ -28,8 +28,9 @@ export class QueueShare {
   accessible = false;
   /** Leaves only. */
   books: LeafBooks | undefined = undefined;
-  /** Leaves in the default partition: the last visit that came to nothing with no room above, and with a little. */
+  /** Leaves: the last visit that came to nothing with no room above or, in a labelled partition, with any. */
   whenFull: Dismissal | undefined = undefined;
+  /** In the default partition: the same with a little room. */
   whenTight: Dismissal | undefined = undefined;
 
   /** The children with something pending here, and those that could borrow the partition, in serving order. */

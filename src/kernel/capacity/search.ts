@@ -68,8 +68,7 @@ export class Search {
     this.proposal.borrowing = borrowing;
     const { calculator, config, minimum } = this.context;
     this.dismissing =
-      share.reserved.memory > 0 &&
-      node.partition.index === 0 &&
+      (borrowing || (share.reserved.memory > 0 && node.partition.index === 0)) &&
       !calculator.dominant &&
       minimum.memory > 0 &&
       config.reservationsContinueLooking &&
@@ -130,7 +129,7 @@ export class Search {
   }
 
   private isDismissed({ whenFull, whenTight }: QueueShare, roomMb: number, node: Node): boolean {
-    const dismissal = roomMb === 0 ? whenFull : whenTight;
+    const dismissal = roomMb === 0 || this.proposal.borrowing ? whenFull : whenTight;
     if (dismissal === undefined || !dismissal.covers(roomMb, node.available.memory, this.passes))
       return false;
     if (dismissal.reachesAsks) this.proposal.reachedRequest = true;
@@ -140,10 +139,10 @@ export class Search {
   private visit(books: LeafBooks, node: Node, roomMb: number): Outcome {
     const { proposal, offered } = this;
     const { leaf } = books;
-    leaf.parking.settleDismissals();
+    leaf.parking.beforeVisit(books.share);
     if (
       roomMb < 0 ||
-      roomMb >= leaf.maximumAllocation.memory ||
+      (roomMb >= leaf.maximumAllocation.memory && !proposal.borrowing) ||
       books.demands !== undefined ||
       leaf.users.strays > 0
     ) {

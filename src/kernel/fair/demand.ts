@@ -64,15 +64,21 @@ export class Demand {
       this.shares.invalidate(leaf);
     }
     const keepsPlace = attempt.ranking !== undefined && wantsMemory && !this.sizeBasedWeight;
-    if (!keepsPlace) this.standings.rankApp(attempt);
+    if (keepsPlace) return;
+    this.standings.rankApp(attempt);
+    leaf.rankIsStale = true;
   }
 
   private updateQueue(queue: FairQueue): void {
     queue.demandIsStale = false;
     this.passUp(queue);
+    const { wantsMemory, owedMb, parent } = queue;
     queue.noteDemand();
     if (queue.isLeaf) this.starvation.invalidate(queue);
+    if (!queue.rankIsStale && queue.wantsMemory === wantsMemory && queue.owedMb === owedMb) return;
+    queue.rankIsStale = false;
     this.standings.rankQueue(queue);
+    if (parent !== undefined) parent.rankIsStale = true;
   }
 
   private passUp({ parent, demand, uncappedDemand, maximum, isLeaf }: FairQueue): void {

@@ -16,7 +16,7 @@ export class Room {
   clusterVcores = 0;
 
   /** False only if nobody with these least needs could be granted it, or reserve it. */
-  mayServe(needs: Float64Array, at: number, reserveBelow: number): boolean {
+  mayServe(needs: number[], at: number, reserveBelow: number): boolean {
     return (
       needs[at + RESERVE_GATE] < reserveBelow ||
       (needs[at + MEMORY] <= this.memory &&

@@ -60,7 +60,7 @@ export class Policy {
   }
 
   /** Writes the numbers that sort the contender, most significant first. */
-  writeKeys(contender: Contender, keys: Float64Array, at: number): void {
+  writeKeys(contender: Contender, keys: number[], at: number): void {
     const { types } = this;
     keys[at + types + 1] = contender.startedAt;
     keys[at + types + 2] = contender.nameKey;
@@ -74,7 +74,7 @@ export class Policy {
   }
 
   /** With custom types Hadoop works in floats, and goes through the types from the most used down. */
-  private writeManyTypeKeys({ used, minimum, weight }: Contender, keys: Float64Array, at: number): void {
+  private writeManyTypeKeys({ used, minimum, weight }: Contender, keys: number[], at: number): void {
     const { fround } = Math;
     const ratio = (type: number, whole: Resource): number =>
       fround(fround(used.at(type)) / fround(whole.at(type)));
@@ -96,11 +96,7 @@ export class Policy {
 }
 
 /** Those below their minimum come first, and those that want nothing last. Then memory over weight decides. */
-function writeFairKeys(
-  { used, wantsMemory, owedMb, weight }: Contender,
-  keys: Float64Array,
-  at: number,
-): void {
+function writeFairKeys({ used, wantsMemory, owedMb, weight }: Contender, keys: number[], at: number): void {
   if (used.memory < owedMb) keys[at] = used.memory / owedMb;
   else keys[at] = wantsMemory ? 1 : 2;
   keys[at + 1] = weight > 0 ? used.memory / weight : WEIGHTLESS * (1 - weight);
@@ -108,7 +104,7 @@ function writeFairKeys(
 }
 
 /** The same idea in the type that is most used, with the other to break ties. */
-function writeDominantKeys(contender: Contender, total: Resource, keys: Float64Array, at: number): void {
+function writeDominantKeys(contender: Contender, total: Resource, keys: number[], at: number): void {
   const { used, minimum, weight } = contender;
   const memory = used.memory / total.memory;
   const vcores = used.vcores / total.vcores;

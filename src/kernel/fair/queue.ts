@@ -53,6 +53,8 @@ abstract class Queue implements Contender, Ranked {
   wantsMemory = false;
   owedMb = 0;
   demandIsStale = false;
+  /** Within an update: one of its members has been ranked again. */
+  rankIsStale = false;
   readonly fairShare = new Resource();
   readonly steadyShare = new Resource();
   sharesAreStale = false;

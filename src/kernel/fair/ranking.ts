@@ -6,7 +6,7 @@
  * A member that frees a container is usually the next to be granted one, and so returns to where it was. The
  * last one to improve is therefore kept as a draft, and plays no matches until its true place matters.
  */
-import { grown } from "../../support/arrays.ts";
+import { copyNumbers, doubles } from "../../support/arrays.ts";
 import { JAVA_INT_MAX } from "../../support/java.ts";
 import { ANY_ROOM, MEMORY, NEEDS, type Room, VCORES } from "./needs.ts";
 
@@ -22,7 +22,7 @@ export interface Judge<T> {
 }
 
 /** Negative if the row at `i` comes first. Like Java's comparators here, it takes NaN for a tie. */
-export function compareKeys(a: Float64Array, i: number, b: Float64Array, j: number, width: number): number {
+export function compareKeys(a: number[], i: number, b: number[], j: number, width: number): number {
   for (let column = 0; column < width; column++) {
     const ofA = a[i + column];
     const ofB = b[j + column];
@@ -47,13 +47,13 @@ export class Ranking<T extends Ranked> {
   size = 0;
   reserveBelow = 0;
   /** `width` numbers for each slot. */
-  keys = new Float64Array(0);
-  needs = new Float64Array(0);
+  keys = doubles(1);
+  needs = doubles(1);
 
   /** The slot whose true keys and needs are the draft's. They are no worse than those that it last played with. */
   private drafted = NOBODY;
   private capacity = 0;
-  private winners = new Int32Array(0);
+  private winners: number[] = [];
   private readonly slots: (T | undefined)[] = [];
   private largestMemory = JAVA_INT_MAX;
   private largestVcores = JAVA_INT_MAX;
@@ -112,9 +112,9 @@ export class Ranking<T extends Ranked> {
   }
 
   /** Gives a member the keys at `from` in `keys`, and leaves its needs as they are. */
-  rekey({ slot }: T, keys: Float64Array, from: number): void {
+  rekey({ slot }: T, keys: number[], from: number): void {
     this.settle();
-    this.keys.set(keys.subarray(from, from + this.width), (slot + 1) * this.width);
+    copyNumbers(keys, from, this.width, this.keys, (slot + 1) * this.width);
     this.replay(slot);
   }
 
@@ -191,21 +191,18 @@ export class Ranking<T extends Ranked> {
 
   private adoptDraft(slot: number): void {
     const { keys, needs, width } = this;
-    const keysAt = (slot + 1) * width;
-    const needsAt = needsOf(this.capacity + slot);
-    for (let column = 0; column < width; column++) keys[keysAt + column] = keys[DRAFT + column];
-    for (let column = 0; column < NEEDS; column++) needs[needsAt + column] = needs[DRAFT + column];
+    copyNumbers(keys, DRAFT, width, keys, (slot + 1) * width);
+    copyNumbers(needs, DRAFT, NEEDS, needs, needsOf(this.capacity + slot));
     this.drafted = NOBODY;
     this.replay(slot);
   }
 
   /** Plays the member's matches again. */
   private replay(slot: number): void {
-    const { needs } = this;
     const first = (this.capacity + slot) >> 1;
     for (let match = first; match > 0 && this.play(match, slot); ) match >>= 1;
     for (let match = first; match > 0 && this.gatherNeeds(match); ) match >>= 1;
-    for (let column = 0; column < NEEDS; column++) needs[LEAST + column] = needs[needsOf(FINAL) + column];
+    copyNumbers(this.needs, needsOf(FINAL), NEEDS, this.needs, LEAST);
   }
 
   private mayServe(at: number, room: Room): boolean {
@@ -265,14 +262,16 @@ export class Ranking<T extends Ranked> {
   }
 
   private resize(capacity: number): void {
-    const { needs, winners, capacity: old } = this;
+    const { keys, needs, winners, capacity: old } = this;
     this.capacity = capacity;
-    this.keys = grown(this.keys, (capacity + 1) * this.width);
-    this.needs = new Float64Array(needsOf(2 * capacity)).fill(Infinity);
-    this.needs.set(needs.subarray(DRAFT, NEEDS), DRAFT);
-    this.needs.set(needs.subarray(needsOf(old)), needsOf(capacity));
-    this.winners = new Int32Array(2 * capacity).fill(NOBODY);
-    this.winners.set(winners.subarray(old), capacity);
+    this.keys = doubles((capacity + 1) * this.width);
+    this.needs = doubles(needsOf(2 * capacity));
+    this.winners = new Array(2 * capacity).fill(NOBODY);
+    if (old === 0) return;
+    copyNumbers(keys, DRAFT, keys.length, this.keys, DRAFT);
+    copyNumbers(needs, DRAFT, NEEDS, this.needs, DRAFT);
+    copyNumbers(needs, needsOf(old), old * NEEDS, this.needs, needsOf(capacity));
+    for (let slot = 0; slot < old; slot++) this.winners[capacity + slot] = winners[old + slot];
     for (let match = capacity - 1; match > 0; match--) {
       this.play(match, NOBODY);
       this.gatherNeeds(match);

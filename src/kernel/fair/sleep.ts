@@ -26,7 +26,7 @@ export class Sleep {
 
   constructor(
     private readonly heartbeats: Heartbeats,
-    private readonly needs: Float64Array,
+    private readonly needs: number[],
     private readonly free: Resource,
     private readonly claims: Claims,
     private readonly clock: LocalityClock | undefined,

@@ -1,3 +1,4 @@
+import { doubles } from "../../support/arrays.ts";
 import { JAVA_INT_MAX } from "../../support/java.ts";
 import { NOTHING } from "../cluster/calculator.ts";
 import { compact } from "../cluster/resource.ts";
@@ -13,7 +14,7 @@ import { treeSetOrder } from "./tree-set-order.ts";
 /** Keeps every ranking in step with usage, asks and shares. Each change costs a few comparisons a level. */
 export class Standings {
   /** The least that anyone in the cluster needs. */
-  readonly needs = new Float64Array(NEEDS).fill(Infinity);
+  readonly needs = doubles(NEEDS);
 
   constructor(
     private readonly reservations: ReservationRules,
@@ -139,7 +140,7 @@ export class Standings {
    */
   private rankByPosition({ children, policy, ranking, weightlessChildren }: ParentQueue): void {
     const { width } = ranking;
-    const keys = new Float64Array(children.length * width);
+    const keys = doubles(children.length * width);
     for (const [i, child] of children.entries()) policy.writeKeys(child, keys, i * width);
     const order = treeSetOrder([...children.keys()], (a, b) => {
       const difference = compareKeys(keys, a * width, keys, b * width, width);
@@ -155,7 +156,7 @@ export class Standings {
 }
 
 /** Whether the smallest container that a ranking's members want is within the queue's maximum. */
-function mayFit({ capped, used, maximum }: FairQueue, needs: Float64Array): boolean {
+function mayFit({ capped, used, maximum }: FairQueue, needs: number[]): boolean {
   if (!capped) return true;
   return (
     used.memory + needs[LEAST + MEMORY] <= maximum[0] && used.vcores + needs[LEAST + VCORES] <= maximum[1]
@@ -163,7 +164,7 @@ function mayFit({ capped, used, maximum }: FairQueue, needs: Float64Array): bool
 }
 
 /** Writes the least that anyone in the queue needs to the start of `row`. Returns whether anyone needs anything. */
-function gatherNeeds(queue: FairQueue, row: Float64Array): boolean {
+function gatherNeeds(queue: FairQueue, row: number[]): boolean {
   const ranking = queue.isLeaf ? queue.awaitingTasks : queue.ranking;
   const { needs } = ranking;
   const any = ranking.size > 0 && mayFit(queue, needs);
@@ -178,7 +179,7 @@ function gatherNeeds(queue: FairQueue, row: Float64Array): boolean {
   return (queue.isLeaf && queue.awaitingMaster.size > 0 && addMasterNeeds(queue, row)) || any;
 }
 
-function addMasterNeeds(leaf: LeafQueue, row: Float64Array): boolean {
+function addMasterNeeds(leaf: LeafQueue, row: number[]): boolean {
   const { needs, reserveBelow } = leaf.awaitingMaster;
   if (!mayFit(leaf, needs)) return false;
   const memory = needs[LEAST + MEMORY];

@@ -27,7 +27,7 @@ export class TakerSearch implements Judge<FairQueue> {
   constructor(
     private readonly root: ParentQueue,
     /** The least that anyone needs. */
-    private readonly needs: Float64Array,
+    private readonly needs: number[],
     private readonly rules: TakerRules,
   ) {
     this.apps = new AppJudge(rules);

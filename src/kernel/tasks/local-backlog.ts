@@ -4,16 +4,14 @@ import { type Backlog, NO_TASK, type TaskQueue } from "./backlog.ts";
 import { type DataPlacement, type Geography, isAmongFirst } from "./geography.ts";
 import type { Places } from "./requests.ts";
 
-/** The fields of a place's row. KEY is zero in an unused one. */
+/** The fields of a place's row. KEY is its number plus one, so that an unused row is all zeros. */
 const KEY = 0;
 const COUNT = 1;
 const FIRST_LINK = 2;
 const LAST_LINK = 3;
-const ROW = 4;
-/** The low bits of KEY. The rest is the place's number plus one. */
-const CHANGED = 1;
-const IS_RACK = 2;
-const FLAG_BITS = 2;
+/** Where its count was last put among the changes. Those may since have been handed over. */
+const CHANGE = 4;
+const ROW = 5;
 const NO_WISH = -1;
 
 /** Scratch: the places of one task. */
@@ -30,7 +28,8 @@ export class LocalBacklog implements Backlog {
   /** A hash table of the places that have been asked for. */
   private readonly rows: Int32Array;
   private readonly rowMask: number;
-  private readonly changedRows: number[] = [];
+  private changedNodes: number[] = [];
+  private changedRacks: number[] = [];
   /** A wish is where its row starts. That has its task, or `NO_TASK` once it is met or withdrawn, and then its links. */
   private wishes: Int32Array;
   private readonly wishLength: number;
@@ -55,7 +54,7 @@ export class LocalBacklog implements Backlog {
   }
 
   get placesChanged(): boolean {
-    return this.changedRows.length > 0;
+    return this.changedNodes.length > 0;
   }
 
   ask(count: number): void {
@@ -80,20 +79,13 @@ export class LocalBacklog implements Backlog {
 
   prefetch({ place }: ClusterNode): number {
     if (this.asked === 0) return 0;
-    return this.wishes[this.rows[(place & this.rowMask) * ROW + FIRST_LINK]] | this.changedRows.length;
+    return this.wishes[this.rows[(place & this.rowMask) * ROW + FIRST_LINK]];
   }
 
   placeChanges(): Places {
-    const { rows, changedRows } = this;
-    const nodes: number[] = [];
-    const racks: number[] = [];
-    for (let at = 0; at < changedRows.length; at++) {
-      const row = changedRows[at];
-      const key = rows[row + KEY];
-      rows[row + KEY] = key & ~CHANGED;
-      ((key & IS_RACK) === 0 ? nodes : racks).push((key >> FLAG_BITS) - 1, rows[row + COUNT]);
-    }
-    while (changedRows.length > 0) changedRows.pop();
+    const { changedNodes: nodes, changedRacks: racks } = this;
+    this.changedNodes = [];
+    this.changedRacks = [];
     return { nodes, racks, relax: !this.strict };
   }
 
@@ -109,11 +101,11 @@ export class LocalBacklog implements Backlog {
     for (let nth = 0, count = this.findPlaces(task); nth < count; nth++) {
       const row = this.rowOf(places[nth]);
       const link = wish + 1 + nth;
-      rows[row + KEY] |= ((places[nth] + 1) << FLAG_BITS) | (nth < this.nodesFound ? 0 : IS_RACK);
+      rows[row + KEY] = places[nth] + 1;
       if (rows[row + COUNT] === 0) rows[row + FIRST_LINK] = link;
       else this.wishes[rows[row + LAST_LINK]] = link;
       rows[row + LAST_LINK] = link;
-      this.count(row, 1);
+      this.count(row, nth, 1);
     }
   }
 
@@ -122,7 +114,7 @@ export class LocalBacklog implements Backlog {
     this.wishes[wish] = NO_TASK;
     this.asked--;
     for (let nth = 0, count = this.findPlaces(task); nth < count; nth++)
-      this.count(this.rowOf(places[nth]), -1);
+      this.count(this.rowOf(places[nth]), nth, -1);
     return task;
   }
 
@@ -159,16 +151,21 @@ export class LocalBacklog implements Backlog {
   private rowOf(place: number): number {
     for (let slot = place; ; slot++) {
       const row = (slot & this.rowMask) * ROW;
-      const key = this.rows[row + KEY] >> FLAG_BITS;
+      const key = this.rows[row + KEY];
       if (key === 0 || key === place + 1) return row;
     }
   }
 
-  private count(row: number, change: number): void {
+  /** For the `nth` of `places`. */
+  private count(row: number, nth: number, change: number): void {
     const { rows } = this;
+    const changes = nth < this.nodesFound ? this.changedNodes : this.changedRacks;
+    let at = rows[row + CHANGE];
+    if (at >= changes.length || changes[at] !== places[nth]) {
+      at = changes.push(places[nth], 0) - 2;
+      rows[row + CHANGE] = at;
+    }
     rows[row + COUNT] += change;
-    if ((rows[row + KEY] & CHANGED) !== 0) return;
-    rows[row + KEY] |= CHANGED;
-    this.changedRows.push(row);
+    changes[at + 1] = rows[row + COUNT];
   }
 }

@@ -6,6 +6,7 @@ import type { Work } from "./work.ts";
 /** Milliseconds in one turn. Tasks that end later than that wait in batches, which join the wheel in time. */
 const SPAN = 2 ** 17;
 const BATCH_MS = SPAN / 2;
+const MOST_ARRIVALS = 32;
 const NEVER = Number.POSITIVE_INFINITY;
 
 /** A task that shares its container or, with a number below zero, a timer of the work's own. */
@@ -29,6 +30,8 @@ interface Batch {
   readonly slots: number[];
 }
 
+const newBatch = (): Batch => ({ tasks: [], slots: [] });
+
 /** Running tasks by the time they end, at a constant cost each. Ties break by when they started. */
 export class TaskWheel {
   /** When `advance` next has something to do, or Infinity. */
@@ -40,6 +43,9 @@ export class TaskWheel {
   private readonly batches = new Map<number, Batch>();
   private readonly batchStarts = new Heap<number>((a, b) => a < b);
   private nextBatchAt = NEVER;
+  /** Started, and yet to be put in their slots. Fetching many slots at once takes little longer than fetching one. */
+  private readonly arrivals = newBatch();
+  private firstArrivalAt = NEVER;
   /** Timers live long enough to reach the old generation, so they are used again. */
   private readonly spare: Timer[] = [];
 
@@ -51,8 +57,11 @@ export class TaskWheel {
     this.running++;
     if (durationMs >= SPAN) this.postpone(due, endsAt);
     else {
-      this.place(due, endsAt & (SPAN - 1));
+      const { arrivals } = this;
+      arrivals.slots.push(endsAt & (SPAN - 1));
+      if (endsAt < this.firstArrivalAt) this.firstArrivalAt = endsAt;
       if (endsAt < this.nextAt) this.nextAt = endsAt;
+      if (arrivals.tasks.push(due) === MOST_ARRIVALS) this.placeArrivals();
     }
   }
 
@@ -94,17 +103,30 @@ export class TaskWheel {
     return { count, until: Math.min(this.nextAt + (slot < 0 ? SPAN : slot) - first, this.nextBatchAt + 1) };
   }
 
-  private place(due: Due, slot: number): void {
-    due.nextDue = this.slots[slot];
-    this.slots[slot] = due;
-    this.filled.add(slot);
+  private place({ tasks, slots }: Batch): void {
+    for (let at = 0; at < tasks.length; at++) {
+      const slot = slots[at];
+      tasks[at].nextDue = this.slots[slot];
+      this.slots[slot] = tasks[at];
+      this.filled.add(slot);
+    }
+  }
+
+  private placeArrivals(): void {
+    const { tasks, slots } = this.arrivals;
+    this.place(this.arrivals);
+    while (tasks.length > 0) {
+      tasks.pop();
+      slots.pop();
+    }
+    this.firstArrivalAt = NEVER;
   }
 
   private postpone(due: Due, endsAt: number): void {
     const start = Math.floor(endsAt / BATCH_MS) * BATCH_MS;
     let batch = this.batches.get(start);
     if (batch === undefined) {
-      batch = { tasks: [], slots: [] };
+      batch = newBatch();
       this.batches.set(start, batch);
       this.batchStarts.push(start);
       this.nextBatchAt = Math.min(this.nextBatchAt, start);
@@ -115,8 +137,7 @@ export class TaskWheel {
   }
 
   private placeBatch(start: number): void {
-    const { tasks, slots } = this.batches.get(start) as Batch;
-    for (let at = 0; at < tasks.length; at++) this.place(tasks[at], slots[at]);
+    this.place(this.batches.get(start) as Batch);
     this.batches.delete(start);
     this.batchStarts.pop();
     this.nextBatchAt = this.batchStarts.peek() ?? NEVER;
@@ -124,6 +145,7 @@ export class TaskWheel {
 
   private takeNext(): Due | undefined {
     const now = this.nextAt;
+    if (this.firstArrivalAt === now || this.nextBatchAt === now) this.placeArrivals();
     if (this.nextBatchAt === now) this.placeBatch(now);
     const slot = now & (SPAN - 1);
     const due = this.slots[slot];
@@ -134,7 +156,7 @@ export class TaskWheel {
     let nextSlot = this.filled.next(slot);
     if (nextSlot < 0) nextSlot = this.filled.next(0);
     const near = nextSlot < 0 ? NEVER : now + ((nextSlot - slot) & (SPAN - 1));
-    this.nextAt = Math.min(near, this.nextBatchAt);
+    this.nextAt = Math.min(near, this.firstArrivalAt, this.nextBatchAt);
     return due;
   }
 }
