@@ -13,8 +13,7 @@ function asking(settings, tasks) {
   return cluster;
 }
 
-const containersByNode = ({ cluster }) =>
-  [...cluster.nodes.values()].map(({ containers }) => containers.length);
+const containersByNode = ({ cluster }) => [...cluster.nodes.values()].map(({ running }) => running);
 
 test("a heartbeat grants one container with no locality", () => {
   expect(containersByNode(asking({}, 20).run(2000))).toEqual([3, 2, 2, 2]);

@@ -17,7 +17,8 @@ function perform(timed, step) {
   if (!attempt?.master) return;
   if (step.op === "ask") timed.ask(step.app, step.count, step.resource, step);
   if (step.op === "finish") scheduler.finish(attempt);
-  const container = step.op === "complete" && attempt.containers.find(({ name }) => name === step.container);
+  const container =
+    step.op === "complete" && attempt.containers().find(({ name }) => name === step.container);
   if (container) timed.complete(container, step.exit);
 }
 
@@ -25,12 +26,14 @@ function perform(timed, step) {
 function hiddenState({ cluster, scheduler, beats }) {
   scheduler.beforeChange();
   const asks = [...cluster.apps.values()].flatMap(({ attempt }) => attempt?.asks ?? []);
+  // A leaf's limit goes first, since reading it also settles the visits that were only counted.
+  const leaves = [...scheduler.tree.queues.values()].map((queue) => [
+    queue.parking?.currentLimit().memory,
+    queue.users?.competing,
+  ]);
   return JSON.stringify([
     asks.map((ask) => [opportunitiesOf(ask, beats), ask.missedDefaultPartition]),
-    [...scheduler.tree.queues.values()].map((queue) => [
-      queue.parking?.currentLimit().memory,
-      queue.users?.competing,
-    ]),
+    leaves,
   ]);
 }
 
