@@ -9,6 +9,8 @@ export const GRANTED = 1;
 export const RELEASED = -1;
 export const RESERVED = 2;
 export const UNRESERVED = -2;
+/** Released, and another like it granted to the same app at once. */
+const REPLACED = 0;
 
 /** An entry is the app's tag, one of the above, the memory, the vcores and the time. */
 const ENTRY = 5;
@@ -71,11 +73,19 @@ export class Journal {
 
   note(tag: number, what: number, { memory, vcores }: Resource): void {
     const { entries, filled: at } = this;
+    const { now } = this.clock;
+    const last = at - ENTRY;
+    if (what === GRANTED && last >= 0 && entries[last] === tag && entries[last + 1] === RELEASED) {
+      if (entries[last + 2] === memory && entries[last + 3] === vcores && entries[last + 4] === now) {
+        entries[last + 1] = REPLACED;
+        return;
+      }
+    }
     entries[at] = tag;
     entries[at + 1] = what;
     entries[at + 2] = memory;
     entries[at + 3] = vcores;
-    entries[at + 4] = this.clock.now;
+    entries[at + 4] = now;
     this.filled = at + ENTRY;
     if (this.filled === entries.length) this.post();
   }
@@ -118,8 +128,9 @@ export class Journal {
     for (let entry = 0; entry < filled; entry += ENTRY) {
       const tag = entries[entry] | 0;
       const what = entries[entry + 1] | 0;
-      const sign = what > 0 ? 1 : -1;
-      const memoryMb = sign * entries[entry + 2];
+      const sizeMb = entries[entry + 2];
+      const sign = Math.sign(what);
+      const memoryMb = sign * sizeMb;
       const vcores = sign * entries[entry + 3];
       const now = entries[entry + 4];
       const queue = links[tag * LINKS + 1];
@@ -136,9 +147,9 @@ export class Journal {
       rows[at + SINCE] = now;
       rows[at + MEMORY_MB] += memoryMb;
       rows[at + VCORES] += vcores;
-      const granted = what === GRANTED ? 1 : 0;
-      const demandMb = what === GRANTED ? 0 : memoryMb;
-      rows[at + ASKED_MB] -= memoryMb - demandMb;
+      const granted = what === RELEASED ? 0 : 1;
+      const demandMb = what === GRANTED ? 0 : -sizeMb;
+      rows[at + ASKED_MB] -= granted * sizeMb;
       accounts.post(links[tag * LINKS], memoryMb, vcores, granted, demandMb, now);
       accounts.post(queue, memoryMb, vcores, granted, demandMb, now);
     }

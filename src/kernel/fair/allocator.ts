@@ -25,7 +25,7 @@ export class Allocator {
     const { free, clock, reservations, claims, tree, standings } = books;
     const rules = { offers: new Offers(free, clock), reservations, claims, free, avoidsNode };
     this.offers = rules.offers;
-    this.search = new TakerSearch(tree.root, standings.needs, rules);
+    this.search = new TakerSearch(tree.root, standings.needs, rules, books.vacancy);
     this.passed = clock && new PassedOffers(tree.root, rules);
   }
 
@@ -40,6 +40,7 @@ export class Allocator {
       clock.moved = false;
       this.changed = true;
     }
+    books.vacancy.close();
     if (!this.changed) return false;
     books.noteFree();
     books.sleep.file(node);

@@ -19,6 +19,7 @@ import { Shares } from "./shares.ts";
 import { Sleep } from "./sleep.ts";
 import { Standings } from "./standings.ts";
 import { Starvation } from "./starvation.ts";
+import { Vacancy } from "./vacancy.ts";
 
 /** The Fair Scheduler's state. Every change goes through here, so that each part hears of what concerns it. */
 export class Books implements Admissions, TreeListener {
@@ -29,6 +30,7 @@ export class Books implements Admissions, TreeListener {
   readonly clock: LocalityClock | undefined;
   readonly reservations: ReservationRules;
   readonly standings: Standings;
+  readonly vacancy: Vacancy;
   readonly starvation: Starvation;
   readonly shares: Shares;
   readonly demand: Demand;
@@ -51,6 +53,7 @@ export class Books implements Admissions, TreeListener {
     this.clock = localityDelay && new LocalityClock(cluster, localityDelay);
     this.reservations = new ReservationRules(cluster, settings);
     this.standings = new Standings(this.reservations, this.clock);
+    this.vacancy = new Vacancy(this.standings);
     this.starvation = new Starvation(preemption, cluster.total, this.standings);
     this.shares = new Shares(cluster.total, sizeBasedWeight, this.standings, this.starvation);
     this.demand = new Demand(sizeBasedWeight, this.standings, this.shares, this.starvation);
@@ -102,6 +105,7 @@ export class Books implements Admissions, TreeListener {
 
   /** Put off until it is needed, so that adding thousands of nodes does it once. */
   settle(): void {
+    this.vacancy.close();
     if (!this.isUnsettled) return;
     this.isUnsettled = false;
     for (const queue of this.tree.queues.values()) {
@@ -129,7 +133,8 @@ export class Books implements Admissions, TreeListener {
     this.cluster.grant(container, attempt.chosenLocality);
     addUsage(attempt.leaf, resource, 1);
     this.claims.noteGrant(node, attempt, resource);
-    if (ask.count === 0) this.noteAsk(ask);
+    if (this.vacancy.fill(container)) this.demand.invalidate(attempt);
+    else if (ask.count === 0) this.noteAsk(ask);
     else this.noteUsage(attempt);
   }
 
@@ -139,7 +144,10 @@ export class Books implements Admissions, TreeListener {
     addUsage(attempt.leaf, container.resource, -1);
     this.free.add(container.resource);
     this.preemption.noteRelease(container);
-    this.noteUsage(attempt);
+    if (cause === "exited" && attempt.outstanding > 0 && !container.isMaster && this.clock === undefined) {
+      this.demand.invalidate(attempt);
+      this.vacancy.open(container);
+    } else this.noteUsage(attempt);
     this.sleep.file(container.node);
   }
 
@@ -216,6 +224,7 @@ export class Books implements Admissions, TreeListener {
   }
 
   private noteUsage(attempt: FairAttempt): void {
+    this.vacancy.close();
     this.demand.invalidate(attempt);
     this.standings.review(attempt);
   }
@@ -223,6 +232,8 @@ export class Books implements Admissions, TreeListener {
   /** The app has just gained a reservation or, with -1, lost one. */
   private countReservation(attempt: FairAttempt, sign: number): void {
     const higherCount = sign > 0 ? attempt.reservations : attempt.reservations + 1;
-    if (higherCount === this.reservations.mostNodes) this.standings.review(attempt);
+    if (higherCount !== this.reservations.mostNodes) return;
+    this.vacancy.close();
+    this.standings.review(attempt);
   }
 }

@@ -70,6 +70,17 @@ export class Ranking<T extends Ranked> {
     if (this.drafted !== slot) this.settle();
   }
 
+  /** Frees the draft's row. */
+  settle(): void {
+    if (this.drafted !== NOBODY) this.adoptDraft(this.drafted);
+  }
+
+  /** Whether the keys at `DRAFT` beat all that have been played. */
+  get draftLeads(): boolean {
+    const { keys, width } = this;
+    return this.size > 0 && compareKeys(keys, DRAFT, keys, (this.winners[FINAL] + 1) * width, width) < 0;
+  }
+
   file(member: T): void {
     if (member.slot === NOBODY) {
       this.enter(member);
@@ -131,12 +142,9 @@ export class Ranking<T extends Ranked> {
   /** The first member in order that the judge accepts. It is asked only about those whom the room may serve. */
   first(room: Room, judge: Judge<T>): T | undefined {
     if (this.size === 0) return undefined;
-    const { drafted, keys, width } = this;
-    let winner = this.winners[FINAL];
+    let winner = this.drafted;
     let needsAt = DRAFT;
-    if (drafted !== NOBODY && compareKeys(keys, DRAFT, keys, (winner + 1) * width, width) < 0)
-      winner = drafted;
-    else {
+    if (winner === NOBODY || !this.draftLeads) {
       this.settle();
       winner = this.winners[FINAL];
       needsAt = needsOf(this.capacity + winner);
@@ -183,10 +191,6 @@ export class Ranking<T extends Ranked> {
     member.slot = slot;
     this.size++;
     this.adoptDraft(slot);
-  }
-
-  private settle(): void {
-    if (this.drafted !== NOBODY) this.adoptDraft(this.drafted);
   }
 
   private adoptDraft(slot: number): void {

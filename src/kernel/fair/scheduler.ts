@@ -91,9 +91,11 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
   }
 
   heartbeat(node: FairNode): void {
-    this.books.settle();
-    if (this.allocator.serve(node)) this.drain();
-    else this.books.sleep.noteIdleBeat(node, this.cluster.now);
+    const { books } = this;
+    if (books.isUnsettled) books.settle();
+    const followsVacancy = books.vacancy.isOpen;
+    if (this.allocator.serve(node) || followsVacancy) this.drain();
+    else books.sleep.noteIdleBeat(node, this.cluster.now);
   }
 
   override ask(attempt: FairAttempt, update: AskUpdate): Refusal | undefined {
@@ -136,6 +138,7 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
 
   preempt(): void {
     this.timers.preempt.dueAt = Infinity;
+    this.books.vacancy.close();
     if (!this.books.preemption.markVictims()) return;
     this.beforeChange();
     this.drain();
@@ -190,7 +193,9 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
 
   override drain(): void {
     super.drain();
-    this.books.sleep.noteChange(this.cluster.now, this.books.isUnsettled);
+    const { sleep, vacancy, isUnsettled } = this.books;
+    // The heartbeat that is about to close a vacancy will say which nodes are worth waking.
+    if (!vacancy.isOpen) sleep.noteChange(this.cluster.now, isUnsettled);
     if (this.continuous !== undefined) this.continuous.dueAt = 0;
   }
 

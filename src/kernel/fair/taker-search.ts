@@ -4,6 +4,7 @@ import type { FairNode } from "./offer.ts";
 import type { FairQueue, ParentQueue } from "./queue.ts";
 import type { Judge } from "./ranking.ts";
 import { firstInLeaf, limitMasters, type TakerRules } from "./taker-rules.ts";
+import type { Vacancy } from "./vacancy.ts";
 
 class AppJudge implements Judge<FairAttempt> {
   node: FairNode | undefined = undefined;
@@ -29,17 +30,21 @@ export class TakerSearch implements Judge<FairQueue> {
     /** The least that anyone needs. */
     private readonly needs: number[],
     private readonly rules: TakerRules,
+    private readonly vacancy: Vacancy,
   ) {
     this.apps = new AppJudge(rules);
   }
 
   /** Changes nothing but the `chosen` fields, in which the taker's say what it takes. */
   find(node: FairNode): FairAttempt | undefined {
-    const { room, root } = this;
+    const { room, root, apps, vacancy } = this;
+    const { favourite } = vacancy;
+    apps.node = node;
+    if (favourite !== undefined && apps.accepts(favourite)) return favourite;
+    vacancy.close();
     room.memory = node.available.memory;
     room.vcores = node.available.vcores;
     room.clusterVcores = this.rules.free.vcores;
-    this.apps.node = node;
     return room.mayServe(this.needs, 0, room.clusterVcores + 1) && this.accepts(root)
       ? root.taker
       : undefined;
