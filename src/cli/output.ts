@@ -70,6 +70,12 @@ export class Output {
     if (this.pending.length >= CHARACTERS_PER_WRITE) this.flush();
   }
 
+  /** They must not be changed until `done` is called. */
+  writeBytes(bytes: Uint8Array, done: () => void): void {
+    this.flush();
+    if (!this.failure) this.stream.write(bytes, done);
+  }
+
   /** Resolves when the reader has caught up. */
   async drained(): Promise<void> {
     // Someone may be watching a pipe; a file can wait for a full buffer.

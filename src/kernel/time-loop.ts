@@ -9,7 +9,7 @@ import { Lookahead } from "./tasks/lookahead.ts";
 /** After this much work a batch ends with its round, so that progress, events and Ctrl-C get a turn. */
 const BEATS_PER_BATCH = 100_000;
 const TRANSCRIBED_BEATS_PER_BATCH = 5_000;
-const EVENTS_PER_BATCH = 20_000;
+const EVENTS_PER_BATCH = 5_000;
 /** Limits that follow a change by a heartbeat or an update have moved by the end of the next round. */
 const REVIEWS_AFTER_A_CHANGE = 2;
 const NEVER = Number.POSITIVE_INFINITY;

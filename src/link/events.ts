@@ -2,7 +2,7 @@ import type { RejectionCause } from "../config/door.ts";
 import type { FinalState } from "../kernel/cluster/app.ts";
 import type { Locality, ReleaseCause } from "../kernel/cluster/container.ts";
 import { REASONS, type Reason } from "../kernel/cluster/reasons.ts";
-import { EVENT_TYPES, type EventChunk, ROW_WIDTH } from "../kernel/event-log.ts";
+import { EVENT_TYPES, type EventChunk } from "../kernel/event-log.ts";
 import type { QueueView } from "../kernel/view.ts";
 
 interface OfApp {
@@ -59,14 +59,13 @@ export type SimulationEvent = { readonly time: number } & (
 
 /** Turns the kernel's rows into events. It must see every chunk, in order, since each adds names. */
 export class EventDecoder {
-  private readonly names: string[] = [];
+  readonly names: string[] = [];
 
-  decode({ rows, newNames }: EventChunk, emit: (event: SimulationEvent, code: number) => void): void {
+  learn(newNames: EventChunk["newNames"]): void {
     for (const name of newNames) this.names.push(name);
-    for (let at = 0; at < rows.length; at += ROW_WIDTH) emit(this.eventAt(rows, at), rows[at]);
   }
 
-  private eventAt(rows: Float64Array, at: number): SimulationEvent {
+  eventAt(rows: Float64Array, at: number): SimulationEvent {
     const { names } = this;
     const type = EVENT_TYPES[rows[at]];
     const time = rows[at + 1];

@@ -3,7 +3,6 @@ import { Subject } from "rxjs";
 import { ROOT } from "../config/queue-path.ts";
 import { EVENT_TYPES, type EventType } from "../kernel/event-log.ts";
 import type { SimulationEvent } from "../link/events.ts";
-import { eventFormatter } from "../report/event-line.ts";
 import type { Run } from "../simulation/run.ts";
 import { didYouMean } from "../support/errors.ts";
 import { COMMON_HEADERS, listIn, Refusal } from "./reply.ts";
@@ -99,7 +98,6 @@ class Listener {
 export class EventFeed {
   /** Fires once a new client is ready for events. */
   readonly connected$ = new Subject<void>();
-  private readonly format = eventFormatter();
   private clients = 0;
 
   constructor(private readonly run: Run) {}
@@ -121,7 +119,7 @@ export class EventFeed {
       next: (event) => {
         if (!wanted(event)) return;
         if (listener.isBehind) listener.miss();
-        else listener.send(`data: ${this.format(event)}\n\n`);
+        else listener.send(`data: ${JSON.stringify(event)}\n\n`);
       },
       complete: () => listener.end(),
     });

@@ -1,9 +1,11 @@
-import type { Observable, Subscriber } from "rxjs";
-import { EVENT_CODE, EVENT_TYPES, type EventChunk, type EventType } from "../kernel/event-log.ts";
+import { type Observable, Subject, type Subscriber } from "rxjs";
+import { EVENT_CODE, EVENT_TYPES, type EventChunk, type EventType, ROW_WIDTH } from "../kernel/event-log.ts";
 import { EventDecoder, type SimulationEvent } from "../link/events.ts";
 import { GuardedObservable } from "./guarded-observable.ts";
 
 export type EventOf<Type extends EventType> = Extract<SimulationEvent, { readonly type: Type }>;
+
+const EVERY_CODE = 2 ** EVENT_TYPES.length - 1;
 
 interface Listener {
   readonly codes: number;
@@ -12,6 +14,8 @@ interface Listener {
 
 /** A run's events. The kernel makes only the kinds that someone has subscribed to. */
 export class EventStream {
+  /** Every event, as the kernel's rows. */
+  readonly chunks$ = new Subject<EventChunk>();
   private listeners: readonly Listener[] = [];
   private readonly decoder = new EventDecoder();
   private completed = false;
@@ -22,7 +26,7 @@ export class EventStream {
 
   /** One bit for each event code. */
   get wanted(): number {
-    return this.listeners.reduce((all, { codes }) => all | codes, 0);
+    return this.listeners.reduce((all, { codes }) => all | codes, this.chunks$.observed ? EVERY_CODE : 0);
   }
 
   of<Type extends EventType>(types: readonly Type[]): Observable<EventOf<Type>> {
@@ -43,14 +47,19 @@ export class EventStream {
 
   /** Throws what a subscriber threw. */
   publish(chunk: EventChunk): void {
-    this.decoder.decode(chunk, (event, code) => {
-      for (const { codes, subscriber } of this.listeners) if (codes & (1 << code)) subscriber.next(event);
-    });
+    const { rows, newNames } = chunk;
+    this.chunks$.next(chunk);
+    this.decoder.learn(newNames);
+    for (let at = 0; at < rows.length && this.listeners.length > 0; at += ROW_WIDTH) {
+      const event = this.decoder.eventAt(rows, at);
+      for (const { codes, subscriber } of this.listeners) if (codes & (1 << rows[at])) subscriber.next(event);
+    }
     if (this.failure) throw this.failure.error;
   }
 
   complete(): void {
     this.completed = true;
+    this.chunks$.complete();
     for (const { subscriber } of this.listeners) subscriber.complete();
   }
 }

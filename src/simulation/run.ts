@@ -3,7 +3,7 @@ import { type Observable, Subject } from "rxjs";
 import { Cast } from "../actors/cast.ts";
 import { readClusterSettings } from "../config/cluster-settings.ts";
 import type { Reply } from "../kernel/batch.ts";
-import type { EventType } from "../kernel/event-log.ts";
+import type { EventChunk, EventType } from "../kernel/event-log.ts";
 import type { AnsweredStep } from "../kernel/steps/transcript.ts";
 import type { AppRecord, ClusterView, ViewPart } from "../kernel/view.ts";
 import type { SimulationEvent } from "../link/events.ts";
@@ -61,6 +61,8 @@ export class Run {
   private readonly stream = new EventStream();
   /** Every event, in time order. */
   readonly events$: Observable<SimulationEvent> = this.stream.all();
+  /** @internal The same as the kernel's rows, for writing them out. Subscribe before the run starts. */
+  readonly eventChunks$: Observable<EventChunk> = this.stream.chunks$;
   /** Each job as it is submitted, with the number that its app gets. */
   readonly submitted$ = new Subject<Submitted>();
   /** Each app's figures when it ends or is rejected. The apps left at the end are in the outcome. */

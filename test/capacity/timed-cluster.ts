@@ -32,6 +32,7 @@ export class TimedCluster {
       released: noteContainer("released"),
       reserved: noteContainer("reserved"),
       unreserved: noteContainer("unreserved"),
+      limitsDrifted: () => {},
       admissionChanged: ({ app, runnable, activated }) =>
         note(`admission ${app.id} ${runnable} ${activated}`),
       ended: (app, state) => note(`ended ${app.id} ${state}`),

@@ -1,6 +1,6 @@
 import { judge, parseExpectation } from "../../analysis/expectation.ts";
 import { simulate } from "../../analysis/simulate.ts";
-import { eventFormatter } from "../../report/event-line.ts";
+import { EventLines } from "../../report/event-lines.ts";
 import { htmlDocument } from "../../report/html/document.ts";
 import { RunReport } from "../../report/html/run-report.ts";
 import { summaryText, verdictsText } from "../../report/summary-text.ts";
@@ -27,8 +27,8 @@ export async function run(file: string | undefined, flags: RunFlags): Promise<vo
     pace: outputs.length === 0 ? undefined : () => Promise.all(outputs.map((output) => output.drained())),
   });
   const page = report && new RunReport(simulation);
-  const format = eventFormatter();
-  if (events) simulation.events$.subscribe((event) => events.write(`${format(event)}\n`));
+  const lines = events && new EventLines((bytes, done) => events.writeBytes(bytes, done));
+  if (lines) simulation.eventChunks$.subscribe((chunk) => lines.add(chunk));
   if (record) simulation.steps$.subscribe((step) => record.write(`${JSON.stringify(step)}\n`));
   const streamsToStdout = [flags.events, flags.record, flags.report].includes("-");
   if (!streamsToStdout) showProgress(simulation);

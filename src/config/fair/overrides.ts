@@ -1,5 +1,6 @@
 /** Applies `fair.*` settings to the allocation file's elements, so that one reader checks both. */
 import { didYouMean, nearestName, type Origin } from "../../support/errors.ts";
+import { ensure } from "../../support/maps.ts";
 import { keyOf } from "../property.ts";
 import { ROOT, shortName } from "../queue-path.ts";
 import type { Entry } from "../site.ts";
@@ -18,6 +19,8 @@ interface Draft extends XmlTag {
   children: Draft[];
   /** Made for an override. */
   readonly added?: true;
+  /** Its queues, from the first time that one is looked for. */
+  queues?: { readonly written: readonly Draft[]; readonly byName: Map<string, Draft[]> };
 }
 
 const TYPE = shortName(OTHER_ELEMENTS.queueType.key);
@@ -52,10 +55,18 @@ function rootQueue(file: Draft, origin: Origin): Draft {
   return root;
 }
 
+function queuesIn(owner: Draft): NonNullable<Draft["queues"]> {
+  if (owner.queues === undefined) {
+    owner.queues = { written: owner.children.filter(isQueue), byName: new Map() };
+    for (const tag of owner.queues.written) ensure(owner.queues.byName, nameOf(tag), () => []).push(tag);
+  }
+  return owner.queues;
+}
+
 /** A queue of the file whose name is so close to this one that it was probably meant. */
-function likelyMeant(name: string, siblings: readonly Draft[]): string | undefined {
+function likelyMeant(name: string, owners: readonly Draft[]): string | undefined {
   const letters = (text: string): string => text.replace(/\d+/g, "");
-  const names = siblings.filter((tag) => !tag.added).map(nameOf);
+  const names = owners.flatMap((owner) => queuesIn(owner).written).map(nameOf);
   return nearestName(
     name,
     names.filter((other) => other.length >= SHORTEST_MISSPELLING && letters(other) !== letters(name)),
@@ -67,10 +78,9 @@ function findQueue(file: Draft, path: string, entry: Entry, declaring: boolean, 
   let owners = [rootQueue(file, entry.origin)];
   let reached = ROOT;
   for (const name of path.split(".").slice(1)) {
-    const siblings = owners.flatMap(({ children }) => children.filter(isQueue));
-    const found = siblings.filter((tag) => nameOf(tag) === name);
+    const found = owners.flatMap((owner) => queuesIn(owner).byName.get(name) ?? []);
     if (found.length === 0) {
-      const meant = declaring ? undefined : likelyMeant(name, siblings);
+      const meant = declaring ? undefined : likelyMeant(name, owners);
       if (meant !== undefined) {
         const declaration = `${keyOf(OTHER_ELEMENTS.queueType, path)}=leaf`;
         const fix = `Did you mean "${reached}.${meant}"? To add a queue, also set ${declaration}.`;
@@ -84,6 +94,7 @@ function findQueue(file: Draft, path: string, entry: Entry, declaring: boolean, 
       if (!declaring && !file.added) findings.assume(`${reached}.${name} is a new queue.`, entry.origin);
       found.push(added("queue", { name }, entry.origin));
       owners[0].children.push(found[0]);
+      queuesIn(owners[0]).byName.set(name, [found[0]]);
     }
     owners = found;
     reached = `${reached}.${name}`;

@@ -1,7 +1,7 @@
 import type { QueueConfig } from "../../config/capacity/queue-config.ts";
 import type { QueueState } from "../../config/door.ts";
 import type { Partition } from "../cluster/node.ts";
-import { Resource } from "../cluster/resource.ts";
+import { compact, Resource } from "../cluster/resource.ts";
 import { Activation, type PendingMaster, type PendingSize } from "./activation.ts";
 import { AppOrder } from "./app-order.ts";
 import type { CapacityAttempt } from "./attempt.ts";
@@ -75,6 +75,9 @@ export class LeafQueue extends CapacityQueue {
   /** What the attempts have reserved in the default partition. */
   readonly reservedByAttempts = new Resource();
   readonly parking: Parking;
+  /** Copied from `config`, whose fields V8 is slow to find. */
+  userLimitPercent = 0;
+  userLimitFactor = 0;
   maximumAllocation = new Resource();
   /** The part of the largest container that is above the smallest. */
   minimumAllocationFactor = 0;
@@ -117,6 +120,8 @@ export class LeafQueue extends CapacityQueue {
     const { config, context } = this;
     const largest = Resource.of(config.maximumAllocation);
     this.maximumAllocation = largest;
+    this.userLimitPercent = compact(config.userLimitPercent);
+    this.userLimitFactor = compact(config.userLimitFactor);
     this.minimumAllocationFactor = context.calculator.ratio(
       largest.clone().subtract(context.minimum),
       largest,

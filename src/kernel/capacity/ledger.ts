@@ -16,6 +16,9 @@ export class Ledger {
   /** Kept only for multi-node placement. */
   readonly nodeOrder: NodeOrder | undefined;
   private readonly labelled: boolean;
+  /** The tag of the attempt that last gave something back, and its leaf's `usageRatio` until then. */
+  private lastReleasedBy = -1;
+  private ratioBeforeRelease = 0;
 
   constructor(
     private readonly context: Context,
@@ -98,7 +101,14 @@ export class Ledger {
       share.used.addSigned(resource, sign);
       if (share.asks > 0 || index > 0) rankQueue(share, this.context);
     }
+    if (sign < 0) {
+      this.lastReleasedBy = attempt.tag;
+      this.ratioBeforeRelease = books.usageRatio;
+    }
     leaf.users.charge(user, index, resource, sign);
+    if (sign > 0 && attempt.tag === this.lastReleasedBy && books.usageRatio !== this.ratioBeforeRelease) {
+      this.context.cluster.observer.limitsDrifted(attempt);
+    }
     books.demands?.update(user);
   }
 

@@ -85,7 +85,7 @@ export class UserLimit {
     const { pool, evenShare, minimumShare, unusedShare, ceiling } = terms;
     const { calculator, minimum } = this.context;
     const { leaf, share } = books;
-    const { userLimitPercent, userLimitFactor } = leaf.config;
+    const { userLimitPercent, userLimitFactor } = leaf;
     const whole = books.partition.total;
 
     calculator.scaleUp(pool.set(whole), books.usageRatio, minimum);

@@ -7,6 +7,8 @@ export interface Observer {
   accepted(app: App): void;
   /** The attempt's `runnable` or `activated` may have changed. */
   admissionChanged(attempt: Attempt): void;
+  /** The attempt got back what it had just released, yet rounding has left its leaf's user limit otherwise. */
+  limitsDrifted(attempt: Attempt): void;
   allocated(container: Container, locality: Locality): void;
   released(container: Container, cause: ReleaseCause): void;
   reserved(container: Container): void;

@@ -14,10 +14,14 @@ const PEAK_DEMAND_MB = 7;
 const ROW = 8;
 const NO_PARENT = -1;
 
+/** What a posting does to an account: lowers its demand and nothing else, or anything at all. */
+export const DEMAND_FELL = 1;
+export const MOVED = 2;
+
 /** The figures that every container changes. As fields of objects, V8 would box each of them apart. */
 export class AccountTable {
   rows = new Float64Array(0);
-  /** By account: whether it has changed since the last round's end. */
+  /** By account: what postings have done since the last round's end, as bits. */
   changed = new Uint8Array(0);
   private parents = new Int32Array(0);
   private size = 0;
@@ -43,11 +47,12 @@ export class AccountTable {
     now: number,
   ): void {
     const { rows, changed, parents } = this;
+    const change = granted > 0 && memoryMb === 0 && demandMb < 0 ? DEMAND_FELL : MOVED;
     for (let id = account; id !== NO_PARENT; id = parents[id]) {
       const at = id * ROW;
       const before = rows[at + MEMORY_MB];
       const demand = rows[at + DEMAND_MB] + demandMb;
-      changed[id] = 1;
+      changed[id] |= change;
       rows[at + DEMAND_MB] = demand;
       if (demand > rows[at + PEAK_DEMAND_MB]) rows[at + PEAK_DEMAND_MB] = demand;
       rows[at + CONTAINERS] += granted;

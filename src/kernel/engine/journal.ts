@@ -15,6 +15,7 @@ const REPLACED = 0;
 /** An entry is the app's tag, one of the above, the memory, the vcores and the time. */
 const ENTRY = 5;
 const MOST_ENTRIES = 256;
+const NONE = -1;
 
 /** The columns of an app's row. */
 const MEMORY_MB = 0;
@@ -42,6 +43,8 @@ export interface AppUsage {
 export class Journal {
   private readonly entries = new Float64Array(MOST_ENTRIES * ENTRY);
   private filled = 0;
+  /** Where the last entry starts, if it is the release of a plain container. */
+  private lastRelease = NONE;
   private rows = new Float64Array(0);
   private links = new Int32Array(0);
   private tags = 0;
@@ -71,12 +74,13 @@ export class Journal {
     this.spareTags.push(tag);
   }
 
-  note(tag: number, what: number, { memory, vcores }: Resource): void {
-    const { entries, filled: at } = this;
+  /** A container is `plain` if its memory and vcores are all that tell it from another. */
+  note(tag: number, what: number, { memory, vcores }: Resource, plain: boolean): void {
+    const { entries, filled: at, lastRelease: last } = this;
     const { now } = this.clock;
-    const last = at - ENTRY;
-    if (what === GRANTED && last >= 0 && entries[last] === tag && entries[last + 1] === RELEASED) {
-      if (entries[last + 2] === memory && entries[last + 3] === vcores && entries[last + 4] === now) {
+    this.lastRelease = plain && what === RELEASED ? at : NONE;
+    if (last !== NONE && plain && what === GRANTED && entries[last] === tag && entries[last + 4] === now) {
+      if (entries[last + 2] === memory && entries[last + 3] === vcores) {
         entries[last + 1] = REPLACED;
         return;
       }
@@ -125,6 +129,7 @@ export class Journal {
   post(): void {
     const { entries, filled, rows, links, accounts, gains } = this;
     this.filled = 0;
+    this.lastRelease = NONE;
     for (let entry = 0; entry < filled; entry += ENTRY) {
       const tag = entries[entry] | 0;
       const what = entries[entry + 1] | 0;

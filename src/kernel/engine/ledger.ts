@@ -1,5 +1,6 @@
 import type { QueueListing, Rejection } from "../../config/door.ts";
 import type { App, Attempt, FinalState } from "../cluster/app.ts";
+import { NOTHING } from "../cluster/calculator.ts";
 import type { Container, Locality, ReleaseCause } from "../cluster/container.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 import type { Observer } from "../cluster/observer.ts";
@@ -106,6 +107,10 @@ export class Ledger implements Observer {
   admissionChanged(attempt: Attempt): void {
     this.touch(this.runOf(attempt));
     this.recorder?.admissionChanged(attempt);
+  }
+
+  limitsDrifted({ tag }: Attempt): void {
+    this.journal.note(tag, RESERVED, NOTHING, false);
   }
 
   allocated(container: Container, locality: Locality): void {
@@ -238,9 +243,9 @@ export class Ledger implements Observer {
     const { attempt, node, resource } = container;
     const { waiting } = this;
     this.changed = true;
-    this.journal.note(attempt.tag, what, resource);
-    if (resource.custom !== undefined || node.partition.index > 0)
-      waiting.gains.disturb(this.runOf(attempt).tenancy);
+    const plain = resource.custom === undefined && node.partition.index === 0;
+    this.journal.note(attempt.tag, what, resource, plain);
+    if (!plain) waiting.gains.disturb(this.runOf(attempt).tenancy);
     waiting.room.nodeChanged(node);
     if (this.events.wants(code)) this.nodeEvents.container(code, this.runOf(attempt), container, detail);
   }

@@ -4,7 +4,7 @@ import { Resource } from "../cluster/resource.ts";
 import type { QueueLimits, Scheduler } from "../cluster/scheduler.ts";
 import { EVENT_CODE, type EventLog, type EventSubject } from "../event-log.ts";
 import type { QueueView } from "../view.ts";
-import type { Account, AccountTable } from "./account.ts";
+import { type Account, type AccountTable, DEMAND_FELL, MOVED } from "./account.ts";
 
 const QUEUE_STATE = EVENT_CODE["queue.state"];
 const NO_LIMITS: QueueLimits = { guarantee: new Resource(), maximum: new Resource() };
@@ -46,7 +46,9 @@ export class QueueLedger {
   private readonly byPath = new Map<string, QueueEntry>();
   /** Parents before their children. */
   readonly entries: QueueEntry[] = [];
+  /** Beside them, to pass over the quiet ones without fetching them. */
   private readonly accountIds: number[] = [];
+  private readonly overMaximum: boolean[] = [];
   private limitsAreStale = true;
 
   constructor(
@@ -72,6 +74,7 @@ export class QueueLedger {
       this.byPath.set(path, entry);
       this.entries.push(entry);
       this.accountIds.push(entry.account.id);
+      this.overMaximum.push(false);
       parent?.children.push(entry);
     }
     entry.listing = listing;
@@ -90,24 +93,27 @@ export class QueueLedger {
 
   /** Returns the queues that changed in the round, and those below one that did and whose maximum could bind. */
   review(now: number): Account[] {
-    const { limitsAreStale, entries, accountIds } = this;
+    const { limitsAreStale, entries, accountIds, overMaximum } = this;
+    const announcing = this.events.wants(QUEUE_STATE);
     const { changed } = this.accounts;
     const disturbed: Account[] = [];
     this.limitsAreStale = false;
     for (let at = 0; at < entries.length; at++) {
-      if (!limitsAreStale && changed[accountIds[at]] === 0) continue;
+      const change = limitsAreStale ? MOVED : changed[accountIds[at]];
       changed[accountIds[at]] = 0;
+      if (change === 0 || (change === DEMAND_FELL && !announcing && !overMaximum[at])) continue;
       const entry = entries[at];
       if (limitsAreStale) {
         entry.limits = this.limitsOf(entry);
         entry.capped = !this.scheduler().cluster.total.fitsIn(entry.limits.maximum);
       }
-      entry.disturb(entry.capped, now, disturbed);
+      if (change !== DEMAND_FELL) entry.disturb(entry.capped, now, disturbed);
       const excessMb = entry.account.demandMb - entry.limits.maximum.memory;
+      overMaximum[at] = excessMb > 0;
       entry.overMaximumMs += now - (entry.overMaximumSince ?? now);
       entry.overMaximumSince = excessMb > 0 ? now : undefined;
       entry.peakOverMaximumMb = Math.max(entry.peakOverMaximumMb, excessMb);
-      if (this.events.wants(QUEUE_STATE)) this.announce(entry);
+      if (announcing) this.announce(entry);
     }
     return disturbed;
   }

@@ -38,6 +38,8 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
   private readonly allocator: Allocator;
   private readonly continuous: ContinuousPass | undefined;
   private readonly requests: FairRequestRules;
+  /** Which nodes are worth waking is known only after the heartbeat that follows a vacancy. */
+  private owesWaking = false;
 
   /** Throws an `InputError` for a site that Hadoop would refuse. */
   constructor(cluster: Cluster<FairAttempt>, site: Site) {
@@ -93,8 +95,7 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
   heartbeat(node: FairNode): void {
     const { books } = this;
     if (books.isUnsettled) books.settle();
-    const followsVacancy = books.vacancy.isOpen;
-    if (this.allocator.serve(node) || followsVacancy) this.drain();
+    if (this.allocator.serve(node) || this.owesWaking) this.drain();
     else books.sleep.noteIdleBeat(node, this.cluster.now);
   }
 
@@ -194,8 +195,8 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
   override drain(): void {
     super.drain();
     const { sleep, vacancy, isUnsettled } = this.books;
-    // The heartbeat that is about to close a vacancy will say which nodes are worth waking.
-    if (!vacancy.isOpen) sleep.noteChange(this.cluster.now, isUnsettled);
+    this.owesWaking = vacancy.isOpen;
+    if (!this.owesWaking) sleep.noteChange(this.cluster.now, isUnsettled);
     if (this.continuous !== undefined) this.continuous.dueAt = 0;
   }
 
