@@ -103,7 +103,6 @@ export class Kernel implements WorkHost {
 
   ask(attempt: Attempt, update: AskUpdate): void {
     const app = attempt.app.id;
-    // Worded first, since the scheduler may round the size in place.
     const step = this.transcript && { op: "ask", app, ...askFields(update, this.cluster.places) };
     const ask = attempt.askAt(update.priority);
     const { count, resource, partition, places } = ask ?? {};

@@ -4,8 +4,10 @@ import { Resource } from "../cluster/resource.ts";
 import type { Context } from "./context.ts";
 import type { CapacityQueue } from "./queue.ts";
 
-/** The sizes that containers may have. */
-export class ContainerSizes {
+/** The sizes and labels that containers may have. */
+export class ContainerSizes implements RequestRules {
+  readonly maximum = new Resource();
+  private queue: CapacityQueue | undefined = undefined;
   private configuredMaximum: Resource;
 
   constructor(private readonly context: Context) {
@@ -16,26 +18,26 @@ export class ContainerSizes {
     this.configuredMaximum = Resource.of(this.context.config.maximumAllocation);
   }
 
-  /** A queue that is yet to be created has only the cluster's rules. */
-  rulesOf(queue: CapacityQueue | undefined): RequestRules {
-    const maximum = this.largest();
-    if (queue?.isLeaf()) maximum.capAt(queue.maximumAllocation);
-    return {
-      maximum,
-      defaultLabel: queue?.config.defaultLabel,
-      mayUse: (label) => queue === undefined || mayUseLabel(queue.config, label),
-      normalize: (size) => this.normalize(size, maximum),
-    };
-  }
-
-  normalize(size: Resource, maximum: Resource = this.largest()): Resource {
-    const { calculator, minimum } = this.context;
-    return calculator.normalize(size.clone(), minimum, maximum, minimum);
-  }
-
-  private largest(): Resource {
+  /** Makes these the rules of one queue or, without one, the cluster's alone. */
+  in(queue: CapacityQueue | undefined): this {
     const { nodes, largestNode } = this.context.cluster;
-    const maximum = this.configuredMaximum.clone();
-    return nodes.size > 0 ? maximum.capAt(largestNode) : maximum;
+    this.queue = queue;
+    this.maximum.set(this.configuredMaximum);
+    if (nodes.size > 0) this.maximum.capAt(largestNode);
+    if (queue?.isLeaf()) this.maximum.capAt(queue.maximumAllocation);
+    return this;
+  }
+
+  get defaultLabel(): string | undefined {
+    return this.queue?.config.defaultLabel;
+  }
+
+  mayUse(label: string): boolean {
+    return this.queue === undefined || mayUseLabel(this.queue.config, label);
+  }
+
+  normalize(size: Resource): Resource {
+    const { calculator, minimum } = this.context;
+    return calculator.normalize(size.clone(), minimum, this.maximum, minimum);
   }
 }

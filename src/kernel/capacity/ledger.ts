@@ -1,7 +1,7 @@
 import type { Ask, AskUpdate } from "../cluster/ask.ts";
 import { Container, type Locality, type ReleaseCause } from "../cluster/container.ts";
 import type { ClusterNode, Partition } from "../cluster/node.ts";
-
+import type { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
 import { NodeOrder } from "./node-order.ts";
@@ -112,8 +112,7 @@ export class Ledger {
     books.demands?.update(user);
   }
 
-  /** `apply` writes the update into the ask. */
-  updateAsk(ask: Ask<CapacityAttempt>, update: AskUpdate, partition: Partition, apply: () => void): void {
+  updateAsk(ask: Ask<CapacityAttempt>, update: AskUpdate, size: Resource, partition: Partition): void {
     const { attempt } = ask;
     const { users, parking } = attempt.leaf;
     const hadNone = ask.count <= 0;
@@ -121,7 +120,7 @@ export class Ledger {
     // An ask that goes on asking in one partition keeps its places in the orders.
     const stays = !hadNone && update.count > 0 && partition === ask.partition;
     this.bookAsk(ask, -1, stays);
-    apply();
+    this.context.cluster.applyAsk(ask, update, size, partition);
     attempt.noteRequest(ask.partition);
     if (attempt.outstanding <= 0) users.stopAsking(attempt.user, attempt.app.id);
     else if (hadNone && update.count > 0) users.startAsking(attempt.user, attempt.app.id);

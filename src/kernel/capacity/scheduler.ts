@@ -228,7 +228,7 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
   }
 
   protected requestRules(queuePath: string): RequestRules {
-    return this.sizes.rulesOf(this.tree.queues.get(queuePath));
+    return this.sizes.in(this.tree.queues.get(queuePath));
   }
 
   protected addApp(app: CapacityApp): Rejection | undefined {
@@ -304,8 +304,8 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
   ): void {
     const { attempt } = ask;
     // The scheduler rounds up again, and this time the queue's own maximum does not hold it down.
-    const rounded = this.sizes.normalize(size);
-    this.ledger.updateAsk(ask, update, partition, () => this.applyAsk(ask, update, rounded, partition));
+    const rounded = this.sizes.in(undefined).normalize(size);
+    this.ledger.updateAsk(ask, update, rounded, partition);
     attempt.headroomFrom?.consultLimitsOf(attempt);
     if (attempt.master !== undefined) attempt.leaf.order.demandChanged(attempt);
   }

@@ -31,6 +31,8 @@ export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
   readonly mastersSpanQueues = false;
   private readonly queueLimit: QueueLimit;
   private readonly userCheck: UserCheck;
+  private readonly room = new Resource();
+  private readonly belowMaximum = new Resource();
 
   constructor(
     private readonly context: Context,
@@ -71,16 +73,15 @@ export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
   headroom(attempt: CapacityAttempt, ask: Request): Resource {
     const { calculator, minimum } = this.context;
     const { index } = ask.partition;
-    const room = this.userLimit(attempt, ask).clone().subtract(attempt.user.shares[index].used);
+    const room = this.room.set(this.userLimit(attempt, ask)).subtract(attempt.user.shareIn(index).used);
     for (
-      let share: QueueShare | undefined = attempt.leaf.shares[index];
+      let share: QueueShare | undefined = attempt.leaf.booksIn(index).share;
       share !== undefined;
       share = share.parent
     ) {
-      room.capAt(share.max.clone().subtract(share.used));
+      room.capAt(this.belowMaximum.set(share.max).subtract(share.used));
     }
-    for (let type = 0; type < room.length; type++) room.setAt(type, Math.max(0, room.at(type)));
-    return calculator.roundDown(room, minimum);
+    return calculator.roundDown(room.floorAt(NOTHING), minimum);
   }
 
   isBookedUp(partition: Partition, size: Resource): boolean {

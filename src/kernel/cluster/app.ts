@@ -123,6 +123,7 @@ export class Attempt {
   }
 
   askAt(priority: number): Ask<this> | undefined {
-    return this.asks.find((ask) => ask.priority === priority);
+    for (const ask of this.asks) if (ask.priority === priority) return ask;
+    return undefined;
   }
 }

@@ -2,7 +2,7 @@ import type { ClusterSettings } from "../../config/cluster-settings.ts";
 import { removeUnordered } from "../../support/arrays.ts";
 import type { NodeSpec } from "../../workload/node-spec.ts";
 import type { App, Attempt } from "./app.ts";
-import type { Ask } from "./ask.ts";
+import type { Ask, AskUpdate } from "./ask.ts";
 import { Container, type Locality, type ReleaseCause } from "./container.ts";
 import type { Heartbeats } from "./heartbeats.ts";
 import { ClusterNode, Partition } from "./node.ts";
@@ -76,6 +76,15 @@ export class Cluster<A extends Attempt = Attempt> {
     this.count(node, -1);
     this.largestNode.set(new Resource());
     for (const other of this.nodes.values()) this.noteSize(other);
+  }
+
+  applyAsk(ask: Ask<A>, update: AskUpdate, resource: Resource, partition: Partition): void {
+    ask.attempt.outstanding += update.count - ask.count;
+    ask.apply(
+      update,
+      resource.equals(ask.resource) && ask.count > 0 ? ask.resource : this.sizes.shared(resource),
+      partition,
+    );
   }
 
   /** A container with the attempt's next id, to grant or to reserve. */

@@ -38,7 +38,7 @@ export abstract class AppLifecycle<A extends Attempt> {
   protected abstract addAttempt(app: App<A>): A;
   /** Releases the stopped attempt's containers and reservations, and forgets it and its asks. */
   protected abstract removeAttempt(attempt: A): void;
-  /** One allocate call. The policy calls `applyAsk` within it. */
+  /** One allocate call. The policy calls `cluster.applyAsk` within it. */
   protected abstract updateAsk(
     ask: Ask<A>,
     update: AskUpdate,
@@ -126,11 +126,6 @@ export abstract class AppLifecycle<A extends Attempt> {
       observer.settled();
     }
     events.length = 0;
-  }
-
-  protected applyAsk(ask: Ask<A>, update: AskUpdate, resource: Resource, partition: Partition): void {
-    ask.attempt.outstanding += update.count - ask.count;
-    ask.apply(update, this.cluster.sizes.shared(resource), partition);
   }
 
   /** Whether the attempt's master must keep off this node because an earlier one failed there. */

@@ -45,7 +45,7 @@ export interface WaitRules<A extends Attempt = Attempt> {
   userStamp(attempt: A, ask: Ask<A>): number;
   /** The user's weighted limit in the ask's partition, if the policy has one. */
   userLimit(attempt: A, ask: Ask<A>): Resource | undefined;
-  /** What an allocate response would tell the master that it can still get. */
+  /** What an allocate response would tell the master that it can still get. Valid until the next call. */
   headroom(attempt: A, ask: Ask<A>): Resource;
   /** Whether the policy would put `size` in `room`, going by the types that it counts. */
   fits(size: Resource, room: Resource): boolean;

@@ -260,7 +260,7 @@ export class FairScheduler extends AppLifecycle<FairAttempt> implements Schedule
     if (ask.places?.size && !resource.equals(ask.resource)) attempt.hasMixedSizes = true;
     // A master's size is cut again here, by a queue that may not have existed when it was submitted.
     const size = attempt.master ? resource : this.requests.in(attempt.leaf).normalize(resource);
-    this.applyAsk(ask, update, size, partition);
+    this.cluster.applyAsk(ask, update, size, partition);
     this.books.noteAsk(ask);
   }
 

@@ -8,34 +8,40 @@ export interface Phase {
   readonly asked: number;
 }
 
-/** Here a room has only the types that MapReduce counts: memory, and vcores if the scheduler counts them. */
-function less(room: Amounts, size: Amounts, times: number): Amounts {
-  return room.map((amount, type) => amount - size[type] * times);
-}
-
 /** Negative if the room is. */
-function howManyFit(size: Amounts, room: Amounts): number {
-  return room.reduce(
-    (least, amount, type) => (size[type] === 0 ? least : Math.min(least, Math.trunc(amount / size[type]))),
-    Number.POSITIVE_INFINITY,
-  );
+function howManyFit(size: number, room: number): number {
+  return size === 0 ? Number.POSITIVE_INFINITY : Math.trunc(room / size);
 }
 
-/** What the job's tasks hold, and what it could still get. */
+/**
+ * What the job's tasks hold, and what it could still get. Here a room has only the types that MapReduce counts:
+ * memory, and vcores if the scheduler counts them.
+ */
 export function jobRoom(headroom: Amounts, maps: Phase, reducers: Phase): Amounts {
-  return less(less(headroom, maps.size, -maps.running), reducers.size, -reducers.running);
+  const roomIn = (type: number): number =>
+    headroom[type] + maps.size[type] * maps.running + reducers.size[type] * reducers.running;
+  return headroom.length === 1 ? [roomIn(0)] : [roomIn(0), roomIn(1)];
 }
 
 /** Reducers are served first, so those asked for come out of the headroom. */
 export function hasRoomForMap(headroom: Amounts, maps: Phase, reducers: Phase): boolean {
-  return howManyFit(maps.size, less(headroom, reducers.size, reducers.asked)) > 0;
+  return headroom.every(
+    (amount, type) => howManyFit(maps.size[type], amount - reducers.size[type] * reducers.asked) > 0,
+  );
 }
 
 /** How many more reducers to ask for, or to withdraw if negative. They get `share` of the room, and what maps leave. */
 export function reducerChange(room: Amounts, share: number, maps: Phase, reducers: Phase): number {
-  const reducersPart = room.map((amount) => Math.trunc(amount * share));
   const mapCount = maps.asked + maps.running;
-  const allMapsFit = howManyFit(maps.size, less(room, reducersPart, 1)) >= mapCount;
-  const allowed = allMapsFit ? less(room, maps.size, mapCount) : reducersPart;
-  return howManyFit(reducers.size, less(allowed, reducers.size, reducers.asked + reducers.running));
+  let allMapsFit = true;
+  for (let type = 0; type < room.length; type++) {
+    allMapsFit &&= howManyFit(maps.size[type], room[type] - Math.trunc(room[type] * share)) >= mapCount;
+  }
+  let change = Number.POSITIVE_INFINITY;
+  for (let type = 0; type < room.length; type++) {
+    const size = reducers.size[type];
+    const allowed = allMapsFit ? room[type] - maps.size[type] * mapCount : Math.trunc(room[type] * share);
+    change = Math.min(change, howManyFit(size, allowed - size * (reducers.asked + reducers.running)));
+  }
+  return change;
 }

@@ -9,12 +9,17 @@ export type Places = Pick<AskUpdate, "nodes" | "racks" | "relax">;
 /** What one piece of work has asked of the scheduler, and what it holds. */
 export class Requests {
   private ask: Ask | undefined = undefined;
+  private readonly size: Resource;
+  private readonly label: string | undefined;
 
   constructor(
     private readonly host: WorkHost,
     private readonly work: Work,
-    private readonly shape: ContainerShape,
-  ) {}
+    { size, label }: ContainerShape,
+  ) {
+    this.size = host.scheduler.cluster.sizes.shared(Resource.of(size));
+    this.label = label;
+  }
 
   get outstanding(): number {
     return this.ask?.count ?? 0;
@@ -27,8 +32,8 @@ export class Requests {
     this.host.ask(attempt, {
       priority,
       count,
-      resource: Resource.of(this.shape.size),
-      label: this.shape.label,
+      resource: this.size,
+      label: this.label,
       nodes: places?.nodes,
       racks: places?.racks,
       relax: places?.relax,
