@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Group, GroupedRanking, GroupedWalk } from "../../src/kernel/capacity/order/grouped-ranking.ts";
 import { Entry } from "../../src/kernel/capacity/order/ranking.ts";
+import { SiblingOrder } from "../../src/kernel/capacity/order/sibling-order.ts";
 
 const GROUPS = 12;
 const ITEMS = 40;
@@ -37,4 +38,38 @@ test("a walk gives the items of the groups within its bound, in order", () => {
     }
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test("siblings come in the order of their latest keys, however far the last walk went", () => {
+  const change = fc.record({
+    item: fc.nat(5),
+    key: fc.option(fc.tuple(fc.nat(1), fc.nat(3)), { freq: 8 }),
+    load: fc.nat(1),
+    bound: fc.nat(1),
+    steps: fc.constantFrom(0, 1, 1, 2, 6),
+  });
+  const property = fc.property(fc.array(change, { maxLength: 80, size: "max" }), (changes) => {
+    const order = new SiblingOrder();
+    const entries = Array.from({ length: 6 }, (_, item) => Object.assign(new Entry(item), { minor: item }));
+    const keys = new Map();
+    for (const { item, key, load, bound, steps } of changes) {
+      if (key === null) {
+        order.remove(entries[item]);
+        keys.delete(item);
+      } else {
+        order.file(entries[item], ...key);
+        keys.set(item, 100 * key[0] + 10 * key[1] + item);
+      }
+      entries[item].setLoad(load);
+
+      const walked = [];
+      for (let at; walked.length < steps; walked.push(at.item)) {
+        at = at ? order.after(at, bound) : order.firstWithin(bound);
+        if (at === undefined) break;
+      }
+      const within = [...keys.keys()].filter((other) => entries[other].load <= bound);
+      expect(walked).toEqual(within.sort((a, b) => keys.get(a) - keys.get(b)).slice(0, steps));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });
