@@ -63,7 +63,7 @@ test("siblings come in the order of their latest keys, however far the last walk
       entries[item].setLoad(load);
 
       const walked = [];
-      for (let at; walked.length < steps; walked.push(at.item)) {
+      for (let at = null; walked.length < steps; walked.push(at.item)) {
         at = at ? order.after(at, bound) : order.firstWithin(bound);
         if (at === undefined) break;
       }

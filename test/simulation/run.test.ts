@@ -204,3 +204,16 @@ test.each([
   });
   await expect(run.start()).rejects.toThrow("no room for that");
 });
+
+test("a running app that a move leaves behind the AM limit waits for that, and its neighbour does not", async () => {
+  const { events } = await runWithEvents({
+    nodes: NODES,
+    until: "5m",
+    set: { ...TWO_QUEUES, ...capacity({ "root.adhoc.maximum-am-resource-percent": 0.01 }) },
+    workload: ["adhoc", "etl"].map((queue) => ({ user: "ana", queue, stages: tasks(200, "1h") })),
+    timeline: [{ at: "3s", move: { app: 2, to: "root.adhoc" } }],
+  });
+  const reasonOf = (app) =>
+    events.findLast((event) => event.type === "app.waiting" && event.app === app).reason;
+  expect([reasonOf(1), reasonOf(2)]).toEqual(["user-limit", "am-limit"]);
+});

@@ -23,8 +23,8 @@ export interface Leaf {
   readonly id: number;
 }
 
-/** How far an app has come. */
-export const STAGE = { held: 0, pending: 1, master: 2, tasks: 3 } as const;
+/** How far an app has come. One that has its master is not activated under Fair, nor always after a move. */
+export const STAGE = { held: 0, pending: 1, master: 2, tasks: 3, unactivatedTasks: 4 } as const;
 
 /** One user in one leaf queue. */
 export class Tenancy {

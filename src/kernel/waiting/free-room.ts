@@ -30,7 +30,7 @@ export class Shape {
 
 /** The unreserved nodes of one partition that have anything free. */
 class OpenNodes {
-  readonly nodes: ClusterNode[] = [];
+  readonly indexes: number[] = [];
   /** Where the last search succeeded. */
   witness = 0;
 }
@@ -41,27 +41,35 @@ export class FreeRoom {
   private readonly shapesBySize = new Map<Resource, Shape[]>();
   /** Moves when any node has changed. */
   private version = 0;
-  /** By node index: its place among the open nodes or -1, and whether it is in `changed`. */
+  private anyChanged = false;
+  /** By node index: the node, and its place among the open nodes or -1. */
+  private readonly nodes: ClusterNode[] = [];
   private readonly slots: number[] = [];
-  private isChanged = new Uint8Array(0);
-  private readonly changed: ClusterNode[] = [];
   private readonly total = new Resource();
 
   constructor(private readonly rules: () => WaitRules) {}
 
   nodeAdded(node: ClusterNode): void {
+    this.nodes[node.index] = node;
     this.slots[node.index] = -1;
-    if (node.index >= this.isChanged.length) {
-      this.catchUp();
-      this.isChanged = new Uint8Array(2 * node.index + 1);
-    }
     this.nodeChanged(node);
   }
 
-  nodeChanged(node: ClusterNode): void {
-    if (this.isChanged[node.index] === 1) return;
-    this.isChanged[node.index] = 1;
-    this.changed.push(node);
+  /** It looks at once, while the node is in the processor's cache. */
+  nodeChanged({ index, partition, removed, reservation, available }: ClusterNode): void {
+    const { slots } = this;
+    const slot = slots[index];
+    const isOpen = !removed && reservation === undefined && this.rules().fits(SMALLEST, available);
+    this.anyChanged = true;
+    if (isOpen === slot >= 0) return;
+    const { indexes } = this.openIn(partition.index);
+    if (isOpen) slots[index] = indexes.push(index) - 1;
+    else {
+      const last = indexes.pop() as number;
+      if (last !== index) indexes[slot] = last;
+      slots[last] = slot;
+      slots[index] = -1;
+    }
   }
 
   shapeOf(ask: Ask): Shape {
@@ -76,7 +84,8 @@ export class FreeRoom {
 
   /** Why an ask that no limit holds back is still waiting. */
   rankFor(shape: Shape): number {
-    if (this.changed.length > 0) this.catchUp();
+    if (this.anyChanged) this.version++;
+    this.anyChanged = false;
     if (shape.judgedAt !== this.version) {
       shape.judgedAt = this.version;
       shape.rank = this.judge(shape);
@@ -87,11 +96,11 @@ export class FreeRoom {
   private judge({ size, partition, local }: Shape): number {
     const rules = this.rules();
     const open = this.openIn(partition.index);
-    const { nodes } = open;
+    const { indexes } = open;
     const total = this.total.set(NOTHING);
-    for (let tried = 0; tried < nodes.length; tried++, open.witness++) {
-      if (open.witness >= nodes.length) open.witness = 0;
-      const { available } = nodes[open.witness];
+    for (let tried = 0; tried < indexes.length; tried++, open.witness++) {
+      if (open.witness >= indexes.length) open.witness = 0;
+      const { available } = this.nodes[indexes[open.witness]];
       if (!rules.fits(size, available)) total.add(available);
       else if (rules.isBookedUp(partition, size)) return CLUSTER_FULL;
       else return local ? LOCALITY : HEARTBEAT_RATE;
@@ -103,25 +112,5 @@ export class FreeRoom {
   private openIn(partition: number): OpenNodes {
     this.partitions[partition] ??= new OpenNodes();
     return this.partitions[partition];
-  }
-
-  private catchUp(): void {
-    const rules = this.rules();
-    this.version++;
-    for (let node = this.changed.pop(); node !== undefined; node = this.changed.pop()) {
-      this.isChanged[node.index] = 0;
-      const slot = this.slots[node.index];
-      const isOpen = !node.removed && node.reservation === undefined && rules.fits(SMALLEST, node.available);
-      if (isOpen === slot >= 0) continue;
-      const { nodes } = this.openIn(node.partition.index);
-      if (isOpen) this.slots[node.index] = nodes.push(node) - 1;
-      else {
-        const last = nodes[nodes.length - 1];
-        nodes[slot] = last;
-        this.slots[last.index] = slot;
-        this.slots[node.index] = -1;
-        nodes.pop();
-      }
-    }
   }
 }

@@ -29,7 +29,7 @@ function askOf({ ask }: Waiter): Ask {
 
 function stageOf(attempt: Attempt): number {
   if (!attempt.runnable) return STAGE.held;
-  if (attempt.master !== undefined) return STAGE.tasks;
+  if (attempt.master !== undefined) return attempt.activated ? STAGE.tasks : STAGE.unactivatedTasks;
   return attempt.activated ? STAGE.master : STAGE.pending;
 }
 
@@ -175,7 +175,7 @@ export class WaitingRoom {
     const line = new Line(queue, stage, shape, queueRank, clock, waiter);
     linesByLeaf[queue.id] = [...linesByLeaf[queue.id], line];
     ensure(this.linesByShape, shape, () => ({ rank: NO_REASON, lines: new Set<Line>() })).lines.add(line);
-    if (stage !== STAGE.tasks) this.masterLines.add(line);
+    if (stage < STAGE.tasks) this.masterLines.add(line);
     return line;
   }
 
