@@ -140,8 +140,29 @@ export class AppOrder {
         this.loadOf(this.unreserved.set(user.shareIn(0).used).subtract(reserved), weight),
       );
     }
+    if (load > asking.head.load) asking.head.setLoad(load);
+    user.parked = true;
+  }
+
+  /**
+   * Whether the user of an attempt that has just been refused would be refused in every other. Only an attempt's
+   * own reservations can let it through, so the user's load is raised to that of the best placed.
+   */
+  refusesAll(refused: Entry<CapacityAttempt>, partition: number, bound: number): boolean {
+    const { user } = refused.item;
+    if (user.reserved.memory === 0) return true;
+    const { asking, used } = user.shareIn(partition);
+    if (partition > 0 || asking.first !== refused || !user.present) return false;
+    let load = this.loadOf(used, user.weight);
+    for (const attempt of user.reserving) {
+      load = Math.min(
+        load,
+        this.loadOf(this.unreserved.set(used).subtract(attempt.shareIn(0).reserved), user.weight),
+      );
+    }
     asking.head.setLoad(load);
     user.parked = true;
+    return load > bound;
   }
 
   /** Call when the user's load may have fallen. */

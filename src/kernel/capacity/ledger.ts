@@ -137,9 +137,15 @@ export class Ledger {
   }
 
   /** What follows an app that moves. The queues' `reserved` does not, in Hadoop. */
-  carryReservation({ attempt, resource }: Held, inDefault: boolean, byMetrics: boolean, sign: number): void {
+  carryReservation(
+    { attempt, resource }: Held,
+    inDefault: boolean,
+    byMetrics: boolean,
+    sign: number,
+    moving = false,
+  ): void {
     if (inDefault) {
-      attempt.user.reserved.addSigned(resource, sign);
+      attempt.user.countReservation(attempt, resource, sign, moving);
       attempt.leaf.reservedByAttempts.addSigned(resource, sign);
       attempt.leaf.order.unpark(attempt.user);
     }

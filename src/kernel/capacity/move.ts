@@ -45,7 +45,7 @@ export function moveAttempt(
       bookIn(sign);
       ledger.chargeQueues(container, sign);
       if (state === "reserved") {
-        ledger.carryReservation(container, node.partition.index === 0, ask.partition.index === 0, sign);
+        ledger.carryReservation(container, node.partition.index === 0, ask.partition.index === 0, sign, true);
       }
     }
   }

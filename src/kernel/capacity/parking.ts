@@ -64,7 +64,7 @@ export class Parking {
     const usedMb = share.used.memory;
     const reachesApps = this.setBy === pass;
     if (usedMb % minimum.memory !== 0) return;
-    share.whenFull ??= new Dismissal();
+    share.whenFull ??= new Dismissal(share.parent?.allFull);
     if (share.partition.index > 0) share.whenFull.recordTooEarly(offered, reachesApps, cluster.nodes.size);
     else if (roomMb === 0) share.whenFull.recordTooLarge(offered, reachesApps, 0);
     else if (usedMb < share.max.memory) {
@@ -102,9 +102,7 @@ export class Parking {
   }
 
   private settle(dismissal: Dismissal | undefined, { used }: QueueShare): void {
-    if (dismissal === undefined || dismissal.repeats === 0) return;
-    dismissal.settle();
-    if (!dismissal.reachesApps || dismissal.lastPass <= this.setBy) return;
+    if (!dismissal?.settle() || !dismissal.reachesApps || dismissal.lastPass <= this.setBy) return;
     const { calculator, minimum } = this.context;
     this.limit.memory = used.memory + dismissal.lastRoomMb;
     this.setLimit(calculator.roundDown(this.limit, minimum), dismissal.lastPass);

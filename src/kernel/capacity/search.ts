@@ -4,6 +4,7 @@ import type { ClusterNode } from "../cluster/node.ts";
 import { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
+import type { JointDismissal } from "./dismissal.ts";
 import type { LeafBooks } from "./leaf.ts";
 import { GroupedWalk } from "./order/grouped-ranking.ts";
 import { ANY_LOAD } from "./order/ranking.ts";
@@ -79,7 +80,6 @@ export class Search {
 
   private inParent(share: QueueShare, node: Node): Outcome {
     const { queueLimit } = this;
-    const { calculator, cluster, minimum } = this.context;
     const { borrowing } = this.proposal;
     const ceiling = queueLimit.ceiling(share, borrowing);
     if (
@@ -90,20 +90,41 @@ export class Search {
     }
     queueLimit.capAtMaximum(share);
     share.blocked.set(NOTHING);
+    const roomMb = this.plainRoomMb(share);
+    if (roomMb !== 0 || borrowing) return this.amongChildren(share, node, roomMb, undefined);
+    const { allFull, asking } = share;
+    if (allFull.covers(asking.size, node.available.memory, this.passes)) {
+      if (allFull.reachesAsks) this.proposal.reachedRequest = true;
+      return "passed";
+    }
+    allFull.restart();
+    return this.amongChildren(share, node, roomMb, allFull);
+  }
+
+  private amongChildren(
+    share: QueueShare,
+    node: Node,
+    firstRoomMb: number,
+    joint: JointDismissal | undefined,
+  ): Outcome {
+    const { calculator, cluster, minimum } = this.context;
+    const { borrowing } = this.proposal;
     // With less room than this, whether a pass reaches a parked leaf's apps differs from leaf to leaf.
     const passesParked =
       share.parkedChildren > 0 && !borrowing && calculator.fits(minimum, this.roomIn(share));
     let bound = passesParked ? 0 : ANY_LOAD;
     let outcome: Outcome = "passed";
     const children = borrowing ? share.borrowing : share.asking;
-    let roomMb = this.plainRoomMb(share);
+    let roomMb = firstRoomMb;
     for (let at = children.firstWithin(bound); at !== undefined; at = children.after(at, bound)) {
       const child = at.item;
-      if (roomMb >= 0 && this.isDismissed(child, roomMb, node)) continue;
-      queueLimit.handDown(share, child);
-      const answer =
-        child.books === undefined ? this.inParent(child, node) : this.visit(child.books, node, roomMb);
-      if (answer === "passed") continue;
+      const dismissed = roomMb >= 0 && this.isDismissed(child, roomMb, node);
+      const answer = dismissed ? "passed" : this.inChild(share, child, node, roomMb);
+      if (answer === "passed") {
+        joint?.add(child.whenFull);
+        continue;
+      }
+      joint?.forget();
       if (bound === 0) share.passes?.add(this.passes, this.roomIn(share), at);
       if (answer === "proposed") return answer;
       // The room that the child could not use is kept from those behind it.
@@ -115,6 +136,11 @@ export class Search {
     }
     if (bound === 0) share.passes?.add(this.passes, this.roomIn(share), undefined);
     return outcome;
+  }
+
+  private inChild(parent: QueueShare, child: QueueShare, node: Node, roomMb: number): Outcome {
+    this.queueLimit.handDown(parent, child);
+    return child.books === undefined ? this.inParent(child, node) : this.visit(child.books, node, roomMb);
   }
 
   private roomIn({ limit, used }: QueueShare): Resource {
@@ -179,9 +205,8 @@ export class Search {
     const { walk } = this;
     const { borrowing } = this.proposal;
     leaf.noteVisit(share.limit, limit, this.passes);
-    let at = borrowing
-      ? walk.start(leaf.books[0].asking, ANY_LOAD)
-      : walk.start(asking, leaf.order.boundOf(limit.current()));
+    const bound = borrowing ? ANY_LOAD : leaf.order.boundOf(limit.current());
+    let at = walk.start(borrowing ? leaf.books[0].asking : asking, bound);
     let allRefused = true;
     while (at !== undefined) {
       const attempt = at.item;
@@ -191,7 +216,10 @@ export class Search {
         return outcome;
       }
       allRefused &&= outcome === "user-limit";
-      at = walk.after(at, outcome === "user-limit" && attempt.user.reserved.memory === 0);
+      at = walk.after(
+        at,
+        outcome === "user-limit" && leaf.order.refusesAll(at, share.partition.index, bound),
+      );
     }
     leaf.noteWalkedTo(undefined);
     return allRefused && books.demands === undefined ? this.park(books, true) : "passed";

@@ -1,3 +1,4 @@
+import { removeUnordered } from "../../support/arrays.ts";
 import { stringHash } from "../../support/java.ts";
 import { Resource } from "../cluster/resource.ts";
 import type { PendingGroup } from "./activation.ts";
@@ -30,6 +31,7 @@ export class QueueUser {
   weight = 1;
   /** What the user's attempts have reserved in the default partition. */
   readonly reserved = new Resource();
+  readonly reserving: CapacityAttempt[] = [];
   readonly hash: number;
   /** By partition index. */
   readonly shares: UserShare[];
@@ -53,6 +55,15 @@ export class QueueUser {
   /** For the default partition, it saves two reads from memory. */
   shareIn(partition: number): UserShare {
     return partition === 0 ? this.unlabelled : this.shares[partition];
+  }
+
+  /** Call when the attempt gains a reservation in the default partition or, with -1, loses one. */
+  countReservation(attempt: CapacityAttempt, size: Resource, sign: number, moving: boolean): void {
+    const listed = this.reserving.includes(attempt);
+    this.reserved.addSigned(size, sign);
+    if (sign > 0 && !listed) this.reserving.push(attempt);
+    if (sign < 0 && listed && (moving || attempt.shareIn(0).reserved.isZero))
+      removeUnordered(this.reserving, attempt);
   }
 
   get apps(): number {

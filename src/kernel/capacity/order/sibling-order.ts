@@ -11,6 +11,10 @@ export class SiblingOrder<T> {
   private major = 0;
   private middle = 0;
 
+  get size(): number {
+    return this.ranking.size;
+  }
+
   /** Adds the entry, or gives it a new key. */
   file(entry: Entry<T>, major: number, middle: number): void {
     if (this.stray !== entry) {
