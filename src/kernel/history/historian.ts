@@ -42,7 +42,8 @@ export class Historian {
   /** Users have wider buckets, and are sampled less often. */
   private usersSampledAt = 0;
   private readonly sheets: Readonly<Record<SheetName, GrowingSheet>>;
-  private readonly gauges = new Map<Account, Gauge>();
+  /** By account id. */
+  private readonly gauges: Gauge[] = [];
   private readonly sightings = new Sightings();
   private readonly row = new Float64Array(MEASURES.length);
 
@@ -71,7 +72,7 @@ export class Historian {
     this.measure({ time, queues: true, users, closing: true }, (sheet, name, row) =>
       sheets[sheet].add(name, row, sampledAt),
     );
-    this.sightings.prune();
+    this.sightings.prune(time);
     this.sampledAt = time;
     if (users) this.usersSampledAt = time;
     this.reserve();
@@ -168,7 +169,7 @@ export class Historian {
     if (!users) return;
     this.addWaits(run.user, waitedMs);
     const { attempt } = run.app;
-    const ask = attempt?.firstAsk ?? attempt?.asks.at(-1);
+    const ask = run.ask ?? attempt?.asks.at(-1);
     if (!attempt?.runnable || ask === undefined || limited.has(run.tenancy)) return;
     limited.add(run.tenancy);
     this.gaugeOf(run.user).now[LIMIT] += this.scheduler.waitRules.userLimit(attempt, ask)?.memory ?? 0;
@@ -187,6 +188,7 @@ export class Historian {
   }
 
   private gaugeOf(account: Account): Gauge {
-    return this.gauges.get(account) ?? ensure(this.gauges, account, () => new Gauge());
+    while (this.gauges.length <= account.id) this.gauges.push(new Gauge());
+    return this.gauges[account.id];
   }
 }

@@ -1,3 +1,4 @@
+import { ensure } from "../../support/maps.ts";
 import type { Wait } from "../view.ts";
 import type { History, Sighting } from "./history.ts";
 
@@ -5,15 +6,19 @@ const KEPT_APPS = 200;
 
 interface Watched {
   starvedMs: number;
+  consideredAt: number;
   /** By reason: the sighting, and how long the app had then waited for that reason. */
   readonly seen: (Sighting | undefined)[];
   readonly seenAfterMs: number[];
 }
 
+const newWatched = (): Watched => ({ starvedMs: 0, consideredAt: 0, seen: [], seenAfterMs: [] });
+
 /** Keeps the numbers behind the waits of the most starved apps, which are gone by the time that an app ends. */
 export class Sightings {
   private watched = new Map<number, Watched>();
   private leastStarvedMs = 0;
+  private mostWatched = 2 * KEPT_APPS;
 
   /** A sighting is renewed each time the wait doubles, so that it comes from the wait's second half. */
   consider(
@@ -25,24 +30,35 @@ export class Sightings {
   ): void {
     const starvedMs = waitedMs.reduce((sum, ms) => sum + ms, 0);
     if (starvedMs <= this.leastStarvedMs) return;
-    const entry = this.watched.get(app) ?? { starvedMs, seen: [], seenAfterMs: [] };
-    this.watched.set(app, entry);
+    const entry = ensure(this.watched, app, newWatched);
     entry.starvedMs = starvedMs;
+    entry.consideredAt = time;
     if (waitedMs[rank] < 2 * (entry.seenAfterMs[rank] ?? 0)) return;
     const wait = see();
     entry.seen[rank] = wait && { time, wait };
     entry.seenAfterMs[rank] = waitedMs[rank];
   }
 
-  /** Forgets all but the most starved, once there are too many. */
-  prune(): void {
-    if (this.watched.size <= 2 * KEPT_APPS) return;
-    const kept = [...this.watched].sort(([, a], [, b]) => b.starvedMs - a.starvedMs).slice(0, KEPT_APPS);
-    this.watched = new Map(kept);
-    this.leastStarvedMs = kept[KEPT_APPS - 1][1].starvedMs;
+  /** Forgets all but the most starved, once there are too many. Those still waiting at `time` would only return. */
+  prune(time: number): void {
+    if (this.watched.size <= this.mostWatched) return;
+    const ranked = this.ranked();
+    this.watched = new Map(
+      ranked.filter(([, { consideredAt }], at) => at < KEPT_APPS || consideredAt === time),
+    );
+    this.leastStarvedMs = ranked[KEPT_APPS - 1][1].starvedMs;
+    this.mostWatched = 2 * this.watched.size;
   }
 
   read(): History["sightings"] {
-    return new Map([...this.watched].map(([app, { seen }]) => [app, [...seen]]));
+    return new Map(
+      this.ranked()
+        .slice(0, 2 * KEPT_APPS)
+        .map(([app, { seen }]) => [app, [...seen]]),
+    );
+  }
+
+  private ranked(): [number, Watched][] {
+    return [...this.watched].sort(([, a], [, b]) => b.starvedMs - a.starvedMs);
   }
 }
