@@ -4,8 +4,9 @@ import { join, resolve } from "node:path";
 import { Argument, InvalidArgumentError, program } from "commander";
 import { textTable } from "../src/report/table.ts";
 import { formatCount } from "../src/support/units.ts";
-import { type Measurement, measure, measureHadoop } from "./measure.ts";
-import { SHAPES, type Shape, type Size } from "./shapes.ts";
+import { countLines, type Measurement, measure, measureHadoop } from "./measure.ts";
+import type { Size } from "./scenarios.ts";
+import { type Rival, SHAPES, type Shape } from "./shapes.ts";
 
 interface Flags {
   readonly containers: number;
@@ -35,16 +36,37 @@ function count(text: string): number {
 
 const whole = (value: number): string => formatCount(Math.round(value));
 
-function verdict({ target }: Shape, size: Size, { summary, seconds }: Measurement): string {
-  if ("seconds" in target) return `${seconds <= target.seconds ? "met" : "MISSED"}: ${target.seconds} s`;
-  const counts = {
-    apps: summary.apps.finished,
-    containers: summary.containers.allocated,
-    tasks: size.containers,
-  };
-  const rate = counts[target.of] / seconds;
-  const reached = target.of === "containers" ? "" : ` (${whole(rate)})`;
-  return `${rate >= target.perSecond ? "met" : "MISSED"}: ${formatCount(target.perSecond)} ${target.of}/s${reached}`;
+const word = (met: boolean): string => (met ? "met" : "MISSED");
+
+/** By Bench.java's arguments. Shapes with the same rival share one run of it. */
+const hadoopRates = new Map<string, number>();
+
+async function hadoopRate(rival: Rival, size: Size): Promise<number> {
+  const args = rival.args(size);
+  const rate = hadoopRates.get(args.join()) ?? (await measureHadoop(args));
+  hadoopRates.set(args.join(), rate);
+  return rate;
+}
+
+/** The target's cell and, with Hadoop, those of its rate and the ratio. */
+async function verdict(
+  { target }: Shape,
+  size: Size,
+  { summary, seconds }: Measurement,
+  output: string,
+  withHadoop: boolean,
+): Promise<string[]> {
+  const atLeast = (least: number, count: number, unit: string): string =>
+    `${word(count / seconds >= least)}: ${formatCount(least)} ${unit}/s (${whole(count / seconds)})`;
+  if ("seconds" in target) return [`${word(seconds <= target.seconds)}: ${target.seconds} s`];
+  if ("appsPerSecond" in target) return [atLeast(target.appsPerSecond, summary.apps.finished, "apps")];
+  if ("linesPerSecond" in target) return [atLeast(target.linesPerSecond, await countLines(output), "lines")];
+  const { times, rival, fromUsers = 0, countsTasks } = target;
+  const done = countsTasks ? size.containers : summary.containers.allocated;
+  const rate = withHadoop ? await hadoopRate(rival, size) : rival.usualRate;
+  const cell =
+    size.users < fromUsers ? "" : atLeast(times * rate, done, countsTasks ? "tasks" : "containers");
+  return withHadoop ? [cell, whole(rate), `${(done / seconds / rate).toFixed(1)}x`] : [cell];
 }
 
 async function benchmark(
@@ -62,25 +84,17 @@ async function benchmark(
     file,
     ...(shape.flags ?? []).map((flag) => (flag === "OUT" ? output : flag)),
   ]);
-  rmSync(output, { force: true });
   const { summary, seconds, peakMb } = result;
   if (summary.ending === "stuck" || summary.apps.rejected + summary.apps.failed > 0) {
     throw new Error(`${title} did not do all its work: ${JSON.stringify(summary.apps)}`);
   }
   const { allocated, preempted } = summary.containers;
   const rates = [allocated / seconds, summary.simulatedMs / 1000 / seconds, peakMb].map(whole);
-  const row = [
-    title,
-    whole(allocated),
-    whole(preempted),
-    seconds.toFixed(1),
-    ...rates,
-    verdict(shape, size, result),
-  ];
   console.error(`  ${rates[0]} containers a second`);
-  if (!withHadoop) return row;
-  const hadoop = shape.hadoop && (await measureHadoop(shape.hadoop(size)));
-  return [...row, ...(hadoop ? [whole(hadoop), `${whole(allocated / seconds / hadoop)}x`] : ["", ""])];
+  const [target, hadoop = "", ratio = ""] = await verdict(shape, size, result, output, withHadoop);
+  rmSync(output, { force: true });
+  const row = [title, whole(allocated), whole(preempted), seconds.toFixed(1), ...rates, target];
+  return withHadoop ? [...row, hadoop, ratio] : row;
 }
 
 async function bench(
@@ -120,7 +134,7 @@ await program
     (text) => text.split(",").map(count),
     [10, 100, 1000, 5000, 10_000],
   )
-  .option("--hadoop", "also time real Hadoop on the shapes that it has; needs Java and Maven")
+  .option("--hadoop", "also time real Hadoop, and set the targets by it; needs Java and Maven")
   .option("--keep <folder>", "leave the shapes' scenario files there")
   .action(bench)
   .parseAsync()

@@ -1,5 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -8,6 +9,7 @@ import type { Summary } from "../src/analysis/summary.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const BIN = process.env.QUEUECAST_BIN ?? "dist/cli/queuecast.js";
+const NEWLINE = 10;
 const REPORT_PEAK_MEMORY = `
   import { writeSync } from "node:fs";
   import { isMainThread } from "node:worker_threads";
@@ -35,6 +37,14 @@ export async function measure(args: readonly string[]): Promise<Measurement> {
   const seconds = (performance.now() - started) / 1000;
   if (status !== 0) throw new Error(`queuecast run ${args.join(" ")} exited with ${status}`);
   return { summary: JSON.parse(json), seconds, peakMb: Number(peakKb) / 1024 };
+}
+
+export async function countLines(file: string): Promise<number> {
+  let lines = 0;
+  for await (const bytes of createReadStream(file) as AsyncIterable<Buffer>) {
+    for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) lines++;
+  }
+  return lines;
 }
 
 /** Real Hadoop's containers per second of wall time, once it is warm. Needs Java and Maven. */

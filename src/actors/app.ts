@@ -1,4 +1,4 @@
-import { assertEvent, assign, setup } from "xstate";
+import { assertEvent, setup } from "xstate";
 import type { Bus } from "./bus.ts";
 import { MasterSlot } from "./master-slot.ts";
 import type { Admission, AppMessage } from "./messages.ts";
@@ -9,15 +9,13 @@ interface AppInput extends Admission {
 
 interface AppContext extends AppInput {
   readonly master: MasterSlot;
-  /** The attempt whose master started last, or 0. */
-  readonly attempt: number;
 }
 
 /** An app's life as YARN names it. It runs a fresh application master for each attempt. */
 export const appMachine = setup({
   types: {} as { input: AppInput; context: AppContext; events: AppMessage },
   guards: {
-    neverStarted: ({ context }) => context.attempt === 0,
+    neverStarted: ({ context }) => context.master.attempt === 0,
     endedAs: ({ event }, state: string) => event.type === "ended" && event.record.state === state,
   },
   actions: {
@@ -46,15 +44,15 @@ export const appMachine = setup({
       bus.command({ ...event.order, app: application.id });
     },
     kill: ({ context: { bus, application } }) => bus.command({ op: "kill", app: application.id }),
-    noteAttempt: assign({
-      attempt: ({ context, event }) => (event.type === "started" ? event.attempt : context.attempt),
-    }),
-    startMaster: ({ context }) => context.bus.afterTransition(() => context.master.start(context.attempt)),
+    startMaster: ({ context, event }) => {
+      assertEvent(event, "started");
+      context.master.start(event.attempt);
+    },
     stopMaster: ({ context }) => context.master.stop(),
-    unregister: ({ context: { bus, application, attempt }, event }) => {
+    unregister: ({ context: { bus, application, master }, event }) => {
       assertEvent(event, ["masterDone", "askRefused"]);
       const failure = event.type === "askRefused" ? event.message : event.failure;
-      bus.command({ op: "finish", app: application.id, attempt, failure });
+      bus.command({ op: "finish", app: application.id, attempt: master.attempt, failure });
     },
     report: ({ context: { bus, application }, event }) => {
       assertEvent(event, ["ended", "rejected"]);
@@ -76,7 +74,6 @@ export const appMachine = setup({
     application,
     verdict,
     master: new MasterSlot(bus, application),
-    attempt: 0,
   }),
   initial: "SUBMITTED",
   on: {
@@ -98,7 +95,7 @@ export const appMachine = setup({
         rejected: { target: "FAILED", actions: "report" },
       },
     },
-    ACCEPTED: { on: { started: { target: "RUNNING", actions: "noteAttempt" } } },
+    ACCEPTED: { on: { started: "RUNNING" } },
     RUNNING: {
       entry: "startMaster",
       exit: "stopMaster",

@@ -6,6 +6,8 @@ import type { Application } from "./messages.ts";
 
 /** Holds the application master of an app's current attempt. */
 export class MasterSlot {
+  /** The attempt whose master started last, or 0. */
+  attempt = 0;
   private running: { readonly master: AnyActorRef; readonly yarn: MasterClient } | undefined = undefined;
   private firstStartedAt: number | undefined = undefined;
 
@@ -15,7 +17,12 @@ export class MasterSlot {
   ) {}
 
   start(attempt: number): void {
-    const { bus } = this;
+    this.attempt = attempt;
+    this.bus.afterTransition(() => this.launch());
+  }
+
+  private launch(): void {
+    const { bus, attempt } = this;
     const { id, job } = this.application;
     this.firstStartedAt ??= bus.clock.now;
     const yarn = new MasterClient(bus, id, attempt, job, this.firstStartedAt);

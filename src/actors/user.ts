@@ -72,28 +72,25 @@ export const userMachine = setup({
     const arrivals = input.plan.arrivals();
     return { ...input, arrivals, unfinished: 0, ...nextArrival({ arrivals, plan: input.plan }, 0) };
   },
-  initial: "deciding",
+  initial: "waiting",
   on: {
     "app.ended": [{ guard: "isFinal", actions: "countEnd" }, { actions: "retryLater" }],
   },
   states: {
-    deciding: {
+    waiting: {
       always: [
         { guard: "hasNoNextJob", target: "done" },
         { guard: "hasEnoughApps", target: "holdingBack" },
-        { target: "waiting" },
       ],
-    },
-    waiting: {
       after: {
         untilDue: [
           { guard: "awaitsEachApp", target: "watching", actions: "submitNext" },
-          { target: "deciding", actions: ["submitNext", "lookAhead"] },
+          { target: "waiting", reenter: true, actions: ["submitNext", "lookAhead"] },
         ],
       },
     },
-    watching: { on: { "app.ended": { guard: "isFinal", target: "deciding", actions: "think" } } },
-    holdingBack: { on: { "app.ended": { guard: "isFinal", target: "deciding", actions: "countEnd" } } },
+    watching: { on: { "app.ended": { guard: "isFinal", target: "waiting", actions: "think" } } },
+    holdingBack: { on: { "app.ended": { guard: "isFinal", target: "waiting", actions: "countEnd" } } },
     done: {},
   },
 });

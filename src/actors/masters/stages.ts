@@ -46,7 +46,7 @@ export const stagesMaster = setup({
   },
   actions: {
     askForStage: ({ context }) => {
-      for (const { priority, set } of context.stages[context.stage]) context.yarn.run(priority, set);
+      for (const { priority, set } of context.stages[context.stage] ?? []) context.yarn.run(priority, set);
     },
     redo: ({ context, event }) => {
       if (event.type === "lost") context.yarn.askMore(event.priority, event.count);
@@ -57,11 +57,11 @@ export const stagesMaster = setup({
 }).createMachine({
   id: "stages",
   context: ({ input }) => ({ yarn: input.yarn, stages: withPriorities(input.spec), stage: 0, groupsDone: 0 }),
-  initial: "starting",
+  initial: "running",
   states: {
-    starting: { always: [{ guard: "hasNoStages", target: "done" }, { target: "running" }] },
     running: {
       entry: "askForStage",
+      always: { guard: "hasNoStages", target: "done" },
       on: {
         lost: { actions: "redo" },
         progress: [
