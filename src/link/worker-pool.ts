@@ -10,7 +10,7 @@ export function createPool(name: string, threads: number): Piscina {
     execArgv: fromSource ? ["--import", new URL("../../workers/typescript.mjs", import.meta.url).href] : [],
     minThreads: threads,
     maxThreads: threads,
-    // Most containers then end before a collection has to move them.
+    // Most of what an ask or a short app makes is then garbage before a collection has to move it.
     resourceLimits: { maxYoungGenerationSizeMb: 96 },
   });
 }

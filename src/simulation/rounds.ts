@@ -12,6 +12,12 @@ export interface RoundsListener {
 }
 
 const NEVER = Number.POSITIVE_INFINITY;
+/**
+ * Letting the kernel run on alone stops it twice for an answer. Where a round has this many containers, it is
+ * quicker to keep it fed a round at a time, until the actors have been idle for `PATIENCE` rounds.
+ */
+const HEAVY_ROUND = 100;
+const PATIENCE = 8;
 
 /**
  * Keeps the actors one round ahead of the kernel. While the kernel runs round k, the actors read the facts of
@@ -23,6 +29,8 @@ export class Rounds {
   private last: Reply | undefined = undefined;
   private commands: TimedCommand[] = [];
   private inFlight = 0;
+  private idleRounds = 0;
+  private roundsAreHeavy = false;
   /** Received, but not yet due to reach the actors. */
   private facts: Fact[] = [];
   /** Received, but not yet passed on. That waits until the kernel has more to get on with. */
@@ -60,7 +68,8 @@ export class Rounds {
       else bus.clock.runNext();
       bus.settle();
     }
-    if (!busy) await this.receive(0);
+    this.idleRounds = busy ? 0 : this.idleRounds + 1;
+    if (this.idleRounds > (this.roundsAreHeavy ? PATIENCE : 0)) await this.receive(0);
 
     const nextTimerRound = Math.floor(bus.clock.nextAt / roundMs) * roundMs;
     const nextFactRound = this.facts.length > 0 ? answerTime(this.facts[0].time, roundMs) : NEVER;
@@ -114,6 +123,9 @@ export class Rounds {
       this.inFlight--;
       for (const fact of reply.facts) this.facts.push(fact);
       this.unheard.push(reply);
+      const { reached = 0, containers = 0 } = this.last ?? {};
+      this.roundsAreHeavy =
+        (reply.containers - containers) * this.roundMs > HEAVY_ROUND * (reply.reached - reached);
       this.last = reply;
     }
   }
