@@ -1,4 +1,5 @@
 import type { FairAttempt } from "./attempt.ts";
+import { prefetchDemands } from "./prefetch.ts";
 import type { FairQueue } from "./queue.ts";
 import type { Shares } from "./shares.ts";
 import type { Standings } from "./standings.ts";
@@ -6,6 +7,8 @@ import type { Starvation } from "./starvation.ts";
 
 /** Demand moves only at an update. Only the apps that changed since the last one are added up again. */
 export class Demand {
+  /** See `Lookahead`. */
+  checksum = 0;
   private readonly staleApps: FairAttempt[] = [];
   private readonly staleByDepth: FairQueue[][] = [];
 
@@ -44,6 +47,7 @@ export class Demand {
 
   update(): void {
     const { staleApps, staleByDepth } = this;
+    this.checksum = prefetchDemands(staleApps);
     for (const attempt of staleApps) if (!attempt.stopped) this.updateApp(attempt);
     staleApps.length = 0;
     for (let depth = staleByDepth.length - 1; depth >= 0; depth--) {

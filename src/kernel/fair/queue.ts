@@ -3,6 +3,7 @@ import type { FairQueueSettings } from "../../config/fair/queue-settings.ts";
 import type { ResourceLimit } from "../../config/fair/resources.ts";
 import { shortName } from "../../config/queue-path.ts";
 import type { Amounts } from "../../support/amounts.ts";
+import { doubles } from "../../support/arrays.ts";
 import { Heap } from "../../support/heap.ts";
 import { compact, Resource } from "../cluster/resource.ts";
 import type { FairAttempt } from "./attempt.ts";
@@ -48,8 +49,8 @@ abstract class Queue implements Contender, Ranked {
   /** Without reservations. */
   readonly used = new Resource();
   /** Its members' demands, and their sum cut to the maximum as of the last update. Too large for a `Resource`. */
-  readonly uncappedDemand: Float64Array;
-  readonly demand: Float64Array;
+  readonly uncappedDemand: number[];
+  readonly demand: number[];
   wantsMemory = false;
   owedMb = 0;
   demandIsStale = false;
@@ -76,8 +77,8 @@ abstract class Queue implements Contender, Ranked {
     this.settings = settings;
     this.policy = policy;
     this.limit = settings.maximum;
-    this.uncappedDemand = new Float64Array(settings.minimum.length);
-    this.demand = new Float64Array(settings.minimum.length);
+    this.uncappedDemand = doubles(settings.minimum.length).fill(0);
+    this.demand = doubles(settings.minimum.length).fill(0);
   }
 
   get listing(): QueueListing {
