@@ -32,7 +32,7 @@ test("a walk gives the items of the groups within its bound, in order", () => {
       group.head.setLoad(load);
 
       const walked = [];
-      for (let at = walk.start(ranking, bound); at; at = walk.after(at, false)) walked.push(at.item);
+      for (let at = walk.start(ranking, bound); at; at = walk.next(at.next())) walked.push(at.item);
       const within = [...keys.keys()].filter((other) => groups[other % GROUPS].head.load <= bound);
       expect(walked).toEqual(within.sort((a, b) => keys.get(a) - keys.get(b) || a - b));
     }

@@ -5,9 +5,13 @@ import type { LeafQueue } from "./leaf.ts";
 import { ANY_LOAD, type Entry, Ranking } from "./order/ranking.ts";
 import type { QueueUser } from "./user.ts";
 
+type Place = Entry<CapacityAttempt>;
+
 const AFTER_ANY_ID = 1 << 30;
 /** The load of a user of weight 1 who holds the whole cluster. */
 const FULL_LOAD = 1 << 26;
+/** Keeps a walk linear for a user who has very many attempts with reservations. */
+const MOST_TO_SCAN_AGAIN = 32;
 
 /** Gives an entry the key of FIFO order: by priority, then by submission. */
 export function keyFirstIn(entry: Entry<unknown>, { app, priority }: CapacityAttempt): void {
@@ -108,7 +112,7 @@ export class AppOrder {
   }
 
   /** The first of all the activated attempts, as of the last `reorder`. */
-  first(): Entry<CapacityAttempt> | undefined {
+  first(): Place | undefined {
     if (this.unranked.size > 0) {
       for (const { entry } of this.unranked) this.everyone.place(entry);
       this.unranked.clear();
@@ -145,24 +149,27 @@ export class AppOrder {
   }
 
   /**
-   * Whether the user of an attempt that has just been refused would be refused in every other. Only an attempt's
-   * own reservations can let it through, so the user's load is raised to that of the best placed.
+   * The next of a refused user's attempts that might be let through, which only its own reservations can do.
+   * The user's load is raised to that of the best placed.
    */
-  refusesAll(refused: Entry<CapacityAttempt>, partition: number, bound: number): boolean {
+  nextAfterRefusal(refused: Place, partition: number, bound: number): Place | undefined {
     const { user } = refused.item;
-    if (user.reserved.memory === 0) return true;
-    const { asking, used } = user.shareIn(partition);
-    if (partition > 0 || asking.first !== refused || !user.present) return false;
-    let load = this.loadOf(used, user.weight);
+    if (user.reserved.memory === 0) return undefined;
+    const { asking, used } = user.shareIn(0);
+    const tooMany = asking.first !== refused && user.reserving.length > MOST_TO_SCAN_AGAIN;
+    if (partition > 0 || tooMany || !user.present) return refused.next();
+    let least = this.loadOf(used, user.weight);
+    let next: Place | undefined;
     for (const attempt of user.reserving) {
-      load = Math.min(
-        load,
-        this.loadOf(this.unreserved.set(used).subtract(attempt.shareIn(0).reserved), user.weight),
-      );
+      const { reserved, entry } = attempt.shareIn(0);
+      const load = this.loadOf(this.unreserved.set(used).subtract(reserved), user.weight);
+      least = Math.min(least, load);
+      if (load > bound || !entry.ranked || !refused.precedes(entry)) continue;
+      if (next === undefined || entry.precedes(next)) next = entry;
     }
-    asking.head.setLoad(load);
+    asking.head.setLoad(least);
     user.parked = true;
-    return load > bound;
+    return next;
   }
 
   /** Call when the user's load may have fallen. */

@@ -58,9 +58,8 @@ export class LeafSearch {
         return outcome;
       }
       allRefused &&= outcome === "user-limit";
-      at = walk.after(
-        at,
-        outcome === "user-limit" && leaf.order.refusesAll(at, share.partition.index, bound),
+      at = walk.next(
+        outcome === "user-limit" ? leaf.order.nextAfterRefusal(at, share.partition.index, bound) : at.next(),
       );
     }
     leaf.noteWalkedTo(undefined);
@@ -86,7 +85,7 @@ export class LeafSearch {
         !userCheck.exceeds(used, NOTHING, sharingLimit.times(weight));
       const outcome = gains ? this.toAttempt(attempt, node, sharingLimit.times(weight)) : "passed";
       if (outcome === "proposed") return outcome;
-      at = walk.after(at, !gains);
+      at = walk.next(gains ? at.next() : undefined);
     }
     return "passed";
   }

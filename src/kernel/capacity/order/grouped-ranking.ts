@@ -60,10 +60,9 @@ export class GroupedWalk<T> {
     return head === undefined ? undefined : head.item.first;
   }
 
-  /** With `leaveGroup`, the rest of the last entry's group is passed over. */
-  after(last: Entry<T>, leaveGroup: boolean): Entry<T> | undefined {
+  /** `follower` is where the last entry's group goes on, if it does. The members before that are passed over. */
+  next(follower: Entry<T> | undefined): Entry<T> | undefined {
     const { followers } = this;
-    const follower = leaveGroup ? undefined : last.next();
     if (follower !== undefined) followers.push(follower);
     if (this.entering) this.head = this.head?.nextWithin(this.bound);
     const { head } = this;
