@@ -46,6 +46,8 @@ export class Container<A extends Attempt = Attempt> {
     this.ask = ask;
     this.node = node;
     this.resource = resource;
+    // A master runs no work, and would keep the last owner alive, whose master kept the one before.
+    this.work = undefined;
     this.sequence = 0;
     this.borrowed = false;
     this.wasReserved = false;

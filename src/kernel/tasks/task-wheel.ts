@@ -86,6 +86,8 @@ export class TaskWheel {
   advance(): void {
     const due = this.takeNext();
     if (due === undefined) return;
+    // Or whatever keeps an ended task would keep a chain of others, and their apps.
+    due.nextDue = undefined;
     if (due.state === "running") {
       this.running--;
       (due.work as Work).timeUp(due);
