@@ -5,15 +5,14 @@ import { attemptHash, containerHash } from "../../cluster/id-hashes.ts";
 import type { CapacityAttempt } from "../attempt.ts";
 import type { Victim } from "./round.ts";
 
-function leastUrgent(a: Victim, b: Victim): boolean {
-  return a.ask.priority === b.ask.priority ? a.id > b.id : a.ask.priority > b.ask.priority;
-}
-
-/** An attempt's containers as of its latest grant: those sorted so far, and the rest. */
+/**
+ * The slots of an attempt's containers as of its latest grant: those sorted so far, and the rest. Until the next
+ * grant a slot has the same container or none, whereas a container that ends may be used again.
+ */
 interface Sorting {
   readonly granted: number;
-  readonly sorted: Victim[];
-  readonly rest: Heap<Victim>;
+  readonly sorted: number[];
+  readonly rest: Heap<number>;
 }
 
 /** An app in debt is seldom granted anything, and is looked at round after round. */
@@ -22,13 +21,21 @@ const sortings = new WeakMap<CapacityAttempt, Sorting>();
 function sortingOf(attempt: CapacityAttempt): Sorting {
   const known = sortings.get(attempt);
   if (known?.granted === attempt.granted) return known;
-  const containers = attempt.containers() as Victim[];
-  const sorting = { granted: attempt.granted, sorted: [], rest: new Heap(leastUrgent) };
+  const { slots } = attempt;
+  const priorities = new Array<number>(slots.length);
+  const ids = new Array<number>(slots.length);
+  const rest = new Heap<number>((a, b) =>
+    priorities[a] === priorities[b] ? ids[a] > ids[b] : priorities[a] > priorities[b],
+  );
   // Later containers tend to go first, and a heap fills fastest from its top.
-  for (let at = containers.length - 1; at >= 0; at--) {
-    containers[at].remembered = true;
-    sorting.rest.push(containers[at]);
+  for (let slot = slots.length - 1; slot >= 0; slot--) {
+    const held = slots[slot];
+    if (typeof held === "number") continue;
+    priorities[slot] = held.ask.priority;
+    ids[slot] = held.id;
+    rest.push(slot);
   }
+  const sorting = { granted: attempt.granted, sorted: [], rest };
   sortings.set(attempt, sorting);
   return sorting;
 }
@@ -37,8 +44,9 @@ function sortingOf(attempt: CapacityAttempt): Sorting {
 export function* runningContainersOf(attempt: CapacityAttempt): Generator<Victim> {
   const { sorted, rest } = sortingOf(attempt);
   for (let at = 0; at < sorted.length || rest.size > 0; at++) {
-    if (at === sorted.length) sorted.push(rest.pop() as Victim);
-    if (sorted[at].state === "running") yield sorted[at];
+    if (at === sorted.length) sorted.push(rest.pop() as number);
+    const held = attempt.slots[sorted[at]];
+    if (typeof held !== "number") yield held as Victim;
   }
 }
 
