@@ -127,7 +127,10 @@ export class Activation {
     userAmLimit(books, 1, context, books.shownUserAmLimit);
     // Hadoop works out one per-user limit for the whole pass, with the weight of the first user to need it.
     let bound = ANY_LOAD;
-    for (let head = heads.first(); head !== undefined; head = heads.firstAfter(cursor, bound)) {
+    // Moves can leave the leaf's count of masters below zero, so that more than one is exempt.
+    const next = (): Entry<Group<PendingMaster>> | undefined =>
+      heads.firstAfter(cursor, isFirstMaster(books, context) ? ANY_LOAD : bound);
+    for (let head = heads.first(); head !== undefined; head = next()) {
       const master = head.item.first.item;
       const { user, kind } = master.among;
       const exempt = isFirstMaster(books, context);
@@ -157,13 +160,16 @@ export class Activation {
     leaf.users.countApps(among.user, -1, 1);
     this.charge(among.user, attempt, 1);
     among.user.shares[attempt.masterPartition.index].amLimitAtActivation.set(this.userLimit);
-    // Hadoop activates an abandoned place for good.
-    if (gone) {
-      leaf.order.size++;
-      among.user.activatedAttempts++;
-    } else {
+    if (!gone) {
       leaf.order.add(attempt);
       this.context.cluster.observer.admissionChanged(attempt);
+    } else if (attempt.stopped && attempt.leaf === leaf) {
+      // Hadoop activates an abandoned place for good, and the walk of a full leaf stops there.
+      leaf.order.add(attempt);
+    } else {
+      // The attempt has moved, and its entries are in another leaf's order.
+      leaf.order.size++;
+      among.user.activatedAttempts++;
     }
   }
 
