@@ -36,6 +36,7 @@ export class Activation {
   size = 0;
   private readonly userLimit = new Resource();
   private readonly abandoned = new WeakMap<CapacityAttempt, PendingMaster>();
+  private readonly activeWhileAway = new WeakSet<CapacityAttempt>();
   private readonly cursor = new Entry(undefined);
 
   constructor(
@@ -49,6 +50,11 @@ export class Activation {
   }
 
   add(attempt: CapacityAttempt): void {
+    if (this.activeWhileAway.delete(attempt)) {
+      this.leaf.order.size--;
+      attempt.user.activatedAttempts--;
+      this.leaf.order.add(attempt);
+    }
     const left = this.abandoned.get(attempt);
     if (left?.entry.ranked) {
       attempt.pendingMaster = left;
@@ -170,6 +176,7 @@ export class Activation {
       // The attempt has moved, and its entries are in another leaf's order.
       leaf.order.size++;
       among.user.activatedAttempts++;
+      this.activeWhileAway.add(attempt);
     }
   }
 
