@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Argument, InvalidArgumentError, program } from "commander";
 import { textTable } from "../src/report/table.ts";
+import { ensure } from "../src/support/maps.ts";
 import { formatCount } from "../src/support/units.ts";
 import { countLines, type Measurement, measure, measureHadoop } from "./measure.ts";
 import type { Size } from "./scenarios.ts";
@@ -39,13 +40,11 @@ const whole = (value: number): string => formatCount(Math.round(value));
 const word = (met: boolean): string => (met ? "met" : "MISSED");
 
 /** By Bench.java's arguments. Shapes with the same rival share one run of it. */
-const hadoopRates = new Map<string, number>();
+const hadoopRates = new Map<string, Promise<number>>();
 
-async function hadoopRate(rival: Rival, size: Size): Promise<number> {
+function hadoopRate(rival: Rival, size: Size): Promise<number> {
   const args = rival.args(size);
-  const rate = hadoopRates.get(args.join()) ?? (await measureHadoop(args));
-  hadoopRates.set(args.join(), rate);
-  return rate;
+  return ensure(hadoopRates, args.join(), () => measureHadoop(args));
 }
 
 /** The target's cell and, with Hadoop, those of its rate and the ratio. */

@@ -36,6 +36,7 @@ export class Activation {
   size = 0;
   private readonly userLimit = new Resource();
   private readonly abandoned = new WeakMap<CapacityAttempt, PendingMaster>();
+  /** Moved attempts whose abandoned place was then activated. One that comes back is active at once. */
   private readonly activeWhileAway = new WeakSet<CapacityAttempt>();
   private readonly cursor = new Entry(undefined);
 

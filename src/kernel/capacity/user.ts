@@ -31,6 +31,7 @@ export class QueueUser {
   weight = 1;
   /** What the user's attempts have reserved in the default partition. */
   readonly reserved = new Resource();
+  /** The attempts that hold those reservations. */
   readonly reserving: CapacityAttempt[] = [];
   readonly hash: number;
   /** By partition index. */
