@@ -23,7 +23,7 @@ export function keyFirstIn(entry: Entry<unknown>, { app, priority }: CapacityAtt
 /** The order in which a leaf serves its activated attempts. */
 export class AppOrder {
   size = 0;
-  private fair = false;
+  fair = false;
   private sizeBased = false;
   /** Most walks need only the attempts that are asking, so the full order is brought up to date on demand. */
   private readonly everyone = new Ranking<CapacityAttempt>();

@@ -13,6 +13,8 @@ export interface Context {
   readonly minimum: Resource;
   /** Scratch, for the user limits of all leaves. */
   readonly limitTerms: LimitTerms;
+  /** Whether a maximum has ever cut an ask to a size that is no multiple of the minimum. */
+  oddSizes: boolean;
   /** A refresh replaces it. */
   config: CapacityConfig;
 }

@@ -5,41 +5,6 @@ type Request = Ask<CapacityAttempt>;
 
 /** More than any node has, or any run repeats a visit. */
 const PLENTY = 2 ** 30;
-const NOT_JOINT = -1;
-
-/** With no room left, a pass found every leaf of a parent dismissed. Further such passes are counted once for all. */
-export class JointDismissal {
-  visits = 0;
-  lastPass = 0;
-  reachesAsks = false;
-  /** It holds for nodes that have less than this, while as many leaves ask. */
-  private needMb = 0;
-  private leaves = 0;
-
-  covers(leaves: number, nodeMb: number, pass: number): boolean {
-    if (nodeMb >= this.needMb || leaves !== this.leaves) return false;
-    this.visits++;
-    this.lastPass = pass;
-    return true;
-  }
-
-  /** Call as a pass sets out through the leaves, and then `add` each that it is done with. */
-  restart(): void {
-    this.needMb = PLENTY;
-    this.leaves = 0;
-    this.reachesAsks = false;
-  }
-
-  add(dismissal: Dismissal | undefined): void {
-    this.leaves++;
-    this.needMb = Math.min(this.needMb, dismissal?.needWhenFullMb ?? 0);
-    this.reachesAsks ||= dismissal?.reachesAsks === true;
-  }
-
-  forget(): void {
-    this.needMb = 0;
-  }
-}
 
 /**
  * A visit to a leaf that came to nothing. Until the leaf changes, the visits that would go the same way are only
@@ -61,16 +26,6 @@ export class Dismissal {
   reachesApps = false;
   private borrowing = false;
   private readonly asks: Request[] = [];
-  /** How many of the siblings' joint visits have been taken into `repeats`, while it holds for those. */
-  private jointAt = NOT_JOINT;
-
-  /** Only the dismissal for no room at all has `siblings`. */
-  constructor(private readonly siblings?: JointDismissal) {}
-
-  /** With no room above the leaf, it holds for nodes that have less than this. */
-  get needWhenFullMb(): number {
-    return this.jointAt === NOT_JOINT ? 0 : this.needMb;
-  }
 
   /** Counts the visit if it would go the same way. */
   covers(roomMb: number, nodeMb: number, pass: number): boolean {
@@ -87,7 +42,6 @@ export class Dismissal {
     this.record(offered, reachesApps, false);
     this.leastRoomMb = leastRoomMb;
     this.needMb = PLENTY;
-    this.jointAt = NOT_JOINT;
     for (let at = 0; at < offered.length; at++) {
       const { attempt, resource, places, relax } = offered[at];
       const avoidsNodes = attempt.master === undefined && attempt.app.failedMasterNodes !== undefined;
@@ -95,7 +49,6 @@ export class Dismissal {
       this.needMb = Math.min(this.needMb, resource.memory);
       this.leastRoomMb = Math.max(this.leastRoomMb, resource.memory - attempt.shareIn(0).reserved.memory);
     }
-    if (this.siblings && this.patience > 0 && this.leastRoomMb === 0) this.jointAt = this.siblings.visits;
   }
 
   /** They had yet to miss the default partition once for each node. */
@@ -108,13 +61,7 @@ export class Dismissal {
 
   /** Gives the asks the chances that they missed in the counted visits. Returns whether there were any. */
   settle(): boolean {
-    const { asks, siblings, jointAt } = this;
-    if (siblings && jointAt !== NOT_JOINT && jointAt < siblings.visits) {
-      this.repeats += siblings.visits - jointAt;
-      this.jointAt = siblings.visits;
-      this.lastPass = Math.max(this.lastPass, siblings.lastPass);
-    }
-    const { repeats } = this;
+    const { asks, repeats } = this;
     if (repeats === 0) return false;
     for (let at = 0; at < asks.length; at++) {
       asks[at].missedDefaultPartition += repeats;
@@ -127,8 +74,6 @@ export class Dismissal {
 
   forget(): void {
     this.patience = 0;
-    if (this.jointAt !== NOT_JOINT) this.siblings?.forget();
-    this.jointAt = NOT_JOINT;
   }
 
   private record(offered: readonly Request[], reachesApps: boolean, borrowing: boolean): void {

@@ -33,7 +33,8 @@ export class LeafSearch {
     proposal.headroom = books.headroom.set(ceiling).subtract(share.used);
     const limit = books.limitWhen(proposal.borrowing);
     if (queueLimit.isReached(share, ceiling)) {
-      if (leaf.reservedByAttempts.memory !== 0) return this.walkEveryone(books, node, limit, ceiling);
+      if (leaf.leadsWithReservation) return this.walkEveryone(books, node, limit, ceiling);
+      leaf.parking.awaitRoom(share);
       return queueLimit.isReached(share, share.max) ? this.park(books, false) : "passed";
     }
     const outcome =
@@ -67,7 +68,7 @@ export class LeafSearch {
   }
 
   private park({ leaf, share }: LeafBooks, reachesApps: boolean): Outcome {
-    if (!this.proposal.borrowing) leaf.parking.park(share, reachesApps);
+    if (!this.proposal.borrowing && !leaf.leadsWithReservation) leaf.parking.park(share, reachesApps);
     return "passed";
   }
 

@@ -110,6 +110,11 @@ export class LeafQueue extends CapacityQueue {
     return !this.reservedByAttempts.isZero;
   }
 
+  /** Only then does Hadoop's walk come to any app in a leaf that is at its ceiling. */
+  get leadsWithReservation(): boolean {
+    return this.reservedByAttempts.memory !== 0 && (this.order.first()?.item.reservations ?? 0) > 0;
+  }
+
   /** For the default partition, it saves two reads from memory. */
   booksIn(partition: number): LeafBooks {
     return partition === 0 ? this.unlabelled : this.books[partition];
@@ -128,6 +133,7 @@ export class LeafQueue extends CapacityQueue {
     );
     this.order.configure(config.ordering === "fair", config.sizeBasedWeight);
     this.users.reweigh();
+    this.parking.alert();
   }
 
   /** After the entitlements have changed, with the default partition's `limit` set. */

@@ -144,6 +144,7 @@ export class Ledger {
     sign: number,
     moving = false,
   ): void {
+    attempt.leaf.parking.alert();
     if (inDefault) {
       attempt.user.countReservation(attempt, resource, sign, moving);
       attempt.leaf.reservedByAttempts.addSigned(resource, sign);
@@ -160,7 +161,8 @@ export class Ledger {
   private countAsk({ attempt, partition }: Ask<CapacityAttempt>, sign: number): void {
     const { leaf, shares } = attempt;
     const { index } = partition;
-    leaf.parking.unpark();
+    if (sign > 0) leaf.parking.alert();
+    else leaf.parking.unpark();
     const crossing = sign > 0 ? 1 : 0;
     shares[index].asks += sign;
     if (shares[index].asks === crossing) leaf.order.noteAsking(attempt, index);

@@ -7,8 +7,10 @@ import type { LeafQueue } from "./leaf.ts";
 import { Passes } from "./passes.ts";
 import type { QueueShare } from "./queue.ts";
 
-/** The load of a parked leaf among its siblings, which have none. */
-const PARKED = 1;
+/** The loads of queues among their siblings. A visit to the second does nothing unless there is room above it. */
+export const ALERT = 0;
+export const NEEDS_ROOM = 1;
+const PARKED = 2;
 
 /**
  * Lets passes go by a leaf that can take nothing until it changes. It also keeps the one thing that such a pass
@@ -48,6 +50,21 @@ export class Parking {
     this.setBy = pass;
   }
 
+  /** After a visit to a leaf at its ceiling has come to no app. */
+  awaitRoom({ entry }: QueueShare): void {
+    if (entry.load === ALERT) entry.setLoad(NEEDS_ROOM);
+    if (this.mayActWhenFull) this.parked = true;
+  }
+
+  /** Call when `mayActWhenFull` may have become true, or the leaf joins its siblings' order. */
+  alert(): void {
+    this.unpark();
+    for (let share: QueueShare | undefined = this.leaf.booksIn(0).share; share !== undefined; share = share.parent) {
+      if (share.entry.load !== ALERT) share.entry.setLoad(ALERT);
+    }
+  }
+
+  /** The leaf must also be one that needs room. */
   park(share: QueueShare, reachesApps: boolean): void {
     const { entry, parent } = share;
     if (entry.load === PARKED || parent === undefined) return;
@@ -64,7 +81,7 @@ export class Parking {
     const usedMb = share.used.memory;
     const reachesApps = this.setBy === pass;
     if (usedMb % minimum.memory !== 0) return;
-    share.whenFull ??= new Dismissal(share.parent?.allFull);
+    share.whenFull ??= new Dismissal();
     if (share.partition.index > 0) share.whenFull.recordTooEarly(offered, reachesApps, cluster.nodes.size);
     else if (roomMb === 0) share.whenFull.recordTooLarge(offered, reachesApps, 0);
     else if (usedMb < share.max.memory) {
@@ -85,6 +102,11 @@ export class Parking {
   /** Call before anything in the leaf changes. */
   unpark(): void {
     if (this.parked) this.rejoin();
+  }
+
+  /** At its ceiling a leaf can still trade a reservation for a container, or reorder its apps. */
+  private get mayActWhenFull(): boolean {
+    return this.leaf.hasReservations || this.leaf.order.fair;
   }
 
   /** Does what the visits that were only counted would have done. */
@@ -115,8 +137,9 @@ export class Parking {
     while (this.reachable.length > 0) this.reachable.pop();
     for (const { entry, parent } of this.leaf.shares) {
       if (entry.load !== PARKED || parent === undefined) continue;
-      entry.setLoad(0);
+      entry.setLoad(NEEDS_ROOM);
       parent.parkedChildren--;
     }
+    if (this.mayActWhenFull) this.alert();
   }
 }

@@ -3,7 +3,7 @@ import type { QueueListing, QueueState } from "../../config/door.ts";
 import type { Partition } from "../cluster/node.ts";
 import { Resource } from "../cluster/resource.ts";
 import type { Context } from "./context.ts";
-import { type Dismissal, JointDismissal } from "./dismissal.ts";
+import type { Dismissal } from "./dismissal.ts";
 import type { EntitledQueue, Entitlement } from "./entitlement/entitlement.ts";
 import type { Share } from "./entitlement/share.ts";
 import type { LeafBooks, LeafQueue } from "./leaf.ts";
@@ -32,8 +32,6 @@ export class QueueShare {
   whenFull: Dismissal | undefined = undefined;
   /** In the default partition: the same with a little room. */
   whenTight: Dismissal | undefined = undefined;
-  /** Parents only. */
-  readonly allFull = new JointDismissal();
 
   /** The children with something pending here, and those that could borrow the partition, in serving order. */
   readonly asking = new SiblingOrder<QueueShare>();

@@ -74,7 +74,7 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
     const config = readCapacityConfig(site);
     const calculator = createCalculator(config.dominant, cluster.types);
     const minimum = Resource.of(config.minimumAllocation);
-    const context = { cluster, calculator, minimum, config, limitTerms: new LimitTerms() };
+    const context = { cluster, calculator, minimum, config, limitTerms: new LimitTerms(), oddSizes: false };
     // An asynchronous pass offers each node one container, so it is a quicker, meaner heartbeat.
     if (config.asyncIntervalMs !== undefined) cluster.heartbeats.intervalMs = config.asyncIntervalMs;
     this.context = context;
@@ -305,6 +305,7 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
     const { attempt } = ask;
     // The scheduler rounds up again, and this time the queue's own maximum does not hold it down.
     const rounded = this.sizes.in(undefined).normalize(size);
+    if (rounded.memory % this.context.minimum.memory !== 0) this.context.oddSizes = true;
     this.ledger.updateAsk(ask, update, rounded, partition);
     attempt.headroomFrom?.consultLimitsOf(attempt);
     if (attempt.master !== undefined) attempt.leaf.order.demandChanged(attempt);

@@ -4,10 +4,10 @@ import type { ClusterNode } from "../cluster/node.ts";
 import { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
-import type { JointDismissal } from "./dismissal.ts";
 import type { LeafBooks } from "./leaf.ts";
 import { LeafSearch } from "./leaf-search.ts";
 import { ANY_LOAD } from "./order/ranking.ts";
+import { ALERT, NEEDS_ROOM } from "./parking.ts";
 import type { Outcome, Proposal } from "./proposal.ts";
 import type { CapacityQueue, QueueShare } from "./queue.ts";
 import { QueueLimit } from "./queue-limit.ts";
@@ -22,6 +22,8 @@ export class Search {
   private readonly inLeaf: LeafSearch;
   private readonly amount = new Resource();
   private passes = 0;
+  /** Whether this pass is for the default partition, and goes by memory alone. */
+  private plain = false;
   /** Whether this pass makes and heeds dismissals. */
   private dismissing = false;
   private readonly offered: Ask<CapacityAttempt>[] = [];
@@ -68,6 +70,7 @@ export class Search {
     this.passes++;
     this.proposal.borrowing = borrowing;
     const { calculator, config, minimum } = this.context;
+    this.plain = node.partition.index === 0 && !calculator.dominant;
     this.dismissing =
       (borrowing || (share.reserved.memory > 0 && node.partition.index === 0)) &&
       !calculator.dominant &&
@@ -80,62 +83,51 @@ export class Search {
 
   private inParent(share: QueueShare, node: Node): Outcome {
     const { queueLimit } = this;
-    const { borrowing } = this.proposal;
-    const ceiling = queueLimit.ceiling(share, borrowing);
-    if (
-      queueLimit.isReached(share, ceiling) &&
-      !queueLimit.isRelievedBy(share.queue.reservedByMetrics, share, ceiling)
-    ) {
+    const { reservedByMetrics } = share.queue;
+    const ceiling = queueLimit.ceiling(share, this.proposal.borrowing);
+    if (queueLimit.isReached(share, ceiling) && !queueLimit.isRelievedBy(reservedByMetrics, share, ceiling)) {
+      if (this.plain && reservedByMetrics.memory === 0) share.entry.setLoad(NEEDS_ROOM);
       return "passed";
     }
     queueLimit.capAtMaximum(share);
     share.blocked.set(NOTHING);
-    const roomMb = this.plainRoomMb(share);
-    if (roomMb !== 0 || borrowing) return this.amongChildren(share, node, roomMb, undefined);
-    const { allFull, asking } = share;
-    if (allFull.covers(asking.size, node.available.memory, this.passes)) {
-      if (allFull.reachesAsks) this.proposal.reachedRequest = true;
-      return "passed";
-    }
-    allFull.restart();
-    return this.amongChildren(share, node, roomMb, allFull);
+    return this.amongChildren(share, node);
   }
 
-  private amongChildren(
-    share: QueueShare,
-    node: Node,
-    firstRoomMb: number,
-    joint: JointDismissal | undefined,
-  ): Outcome {
+  private amongChildren(share: QueueShare, node: Node): Outcome {
     const { calculator, cluster, minimum } = this.context;
     const { borrowing } = this.proposal;
     // With less room than this, whether a pass reaches a parked leaf's apps differs from leaf to leaf.
-    const passesParked =
-      share.parkedChildren > 0 && !borrowing && calculator.fits(minimum, this.roomIn(share));
-    let bound = passesParked ? 0 : ANY_LOAD;
+    let passesParked = share.parkedChildren > 0 && !borrowing && calculator.fits(minimum, this.roomIn(share));
+    let bound = passesParked ? NEEDS_ROOM : this.boundIn(share);
     let outcome: Outcome = "passed";
     const children = borrowing ? share.borrowing : share.asking;
-    let roomMb = firstRoomMb;
+    let roomMb = this.plainRoomMb(share);
     for (let at = children.firstWithin(bound); at !== undefined; at = children.after(at, bound)) {
       const child = at.item;
-      const dismissed = roomMb >= 0 && this.isDismissed(child, roomMb, node);
-      const answer = dismissed ? "passed" : this.inChild(share, child, node, roomMb);
-      if (answer === "passed") {
-        joint?.add(child.whenFull);
-        continue;
-      }
-      joint?.forget();
-      if (bound === 0) share.passes?.add(this.passes, this.roomIn(share), at);
+      if (roomMb >= 0 && this.isDismissed(child, roomMb, node)) continue;
+      const answer = this.inChild(share, child, node, roomMb);
+      if (answer === "passed") continue;
+      if (passesParked) share.passes?.add(this.passes, this.roomIn(share), at);
       if (answer === "proposed") return answer;
       // The room that the child could not use is kept from those behind it.
       outcome = answer;
-      bound = ANY_LOAD;
+      passesParked = false;
       const room = child.books === undefined ? child.blocked : child.books.headroom;
       if (calculator.compare(cluster.total, room, NOTHING) >= 0) share.blocked.add(room);
+      bound = this.boundIn(share);
       roomMb = this.plainRoomMb(share);
     }
-    if (bound === 0) share.passes?.add(this.passes, this.roomIn(share), undefined);
+    if (passesParked) share.passes?.add(this.passes, this.roomIn(share), undefined);
+    if (bound === ALERT && !children.anyWithin(ALERT)) share.entry.setLoad(NEEDS_ROOM);
     return outcome;
+  }
+
+  /** Where a parent has nothing left, each child is at its ceiling. */
+  private boundIn({ limit, blocked, used }: QueueShare): number {
+    if (!this.plain) return ANY_LOAD;
+    const { minimum, oddSizes } = this.context;
+    return limit.memory - blocked.memory - used.memory < (oddSizes ? 1 : minimum.memory) ? ALERT : ANY_LOAD;
   }
 
   private inChild(parent: QueueShare, child: QueueShare, node: Node, roomMb: number): Outcome {

@@ -96,6 +96,10 @@ export class Ranking<T> {
     return this.least;
   }
 
+  anyWithin(bound: number): boolean {
+    return this.root !== undefined && this.root.leastLoad <= bound;
+  }
+
   firstWithin(bound: number): Entry<T> | undefined {
     const { root, least } = this;
     if (least === undefined || least.load <= bound) return least;

@@ -53,6 +53,10 @@ export class SiblingOrder<T> {
     return ranking.firstWithin(bound);
   }
 
+  anyWithin(bound: number): boolean {
+    return this.ranking.anyWithin(bound);
+  }
+
   after(entry: Entry<T>, bound: number): Entry<T> | undefined {
     this.tidy();
     return entry.nextWithin(bound);
