@@ -4,6 +4,23 @@ export function removeUnordered<T>(items: T[], item: T): void {
   if (last !== item) items[items.indexOf(item)] = last;
 }
 
+/** `splice` costs more than this many moves. */
+const MOST_TO_SHIFT = 16;
+
+export function insertAt<T>(items: T[], index: number, item: T): void {
+  let at = items.length;
+  if (at - index > MOST_TO_SHIFT) items.splice(index, 0, item);
+  else {
+    for (items.push(item); at > index; at--) items[at] = items[at - 1];
+    items[at] = item;
+  }
+}
+
+export function removeAt<T>(items: T[], index: number): void {
+  if (index === items.length - 1) items.pop();
+  else items.splice(index, 1);
+}
+
 type Numbers = Float64Array | Int32Array | Uint8Array;
 
 /** A copy with room for `length` numbers. */

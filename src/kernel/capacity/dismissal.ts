@@ -4,7 +4,25 @@ import type { CapacityAttempt } from "./attempt.ts";
 type Request = Ask<CapacityAttempt>;
 
 /** More than any node has, or any run repeats a visit. */
-const PLENTY = 2 ** 30;
+export const PLENTY = 2 ** 30;
+
+/** The least that any of these asks could use of a node, or 0 if one of them tells nodes apart by more than room. */
+export function needMbOf(asks: readonly Request[]): number {
+  let needMb = PLENTY;
+  for (let at = 0; at < asks.length; at++) {
+    const { attempt, resource, places, relax } = asks[at];
+    const avoidsNodes = attempt.master === undefined && attempt.app.failedMasterNodes !== undefined;
+    needMb = places !== undefined || !relax || avoidsNodes ? 0 : Math.min(needMb, resource.memory);
+  }
+  return needMb;
+}
+
+export function missChances(asks: readonly Request[], count: number, borrowing: boolean): void {
+  for (let at = 0; at < asks.length; at++) {
+    asks[at].missedDefaultPartition += count;
+    if (!borrowing) asks[at].opportunities += count;
+  }
+}
 
 /**
  * A visit to a leaf that came to nothing. Until the leaf changes, the visits that would go the same way are only
@@ -14,11 +32,11 @@ const PLENTY = 2 ** 30;
 export class Dismissal {
   /** It holds from this much room above the leaf, while both that and the node have less than `needMb`. */
   private leastRoomMb = 0;
-  private needMb = 0;
+  needMb = 0;
   /** For how many more visits. */
   private patience = 0;
   /** The visits counted since `settle`, and the last of them. */
-  private repeats = 0;
+  repeats = 0;
   lastPass = 0;
   lastRoomMb = 0;
   /** Whether the visit came to any ask, and whether to an app, and so set the leaf's current limit. */
@@ -38,35 +56,31 @@ export class Dismissal {
   }
 
   /** The asks that the visit came to were too large, both for the node and for the room above the leaf. */
-  recordTooLarge(offered: readonly Request[], reachesApps: boolean, leastRoomMb: number): void {
-    this.record(offered, reachesApps, false);
+  recordTooLarge(offered: readonly Request[], from: number, reachesApps: boolean, leastRoomMb: number): void {
+    const { asks } = this;
+    this.record(offered, from, reachesApps, false);
     this.leastRoomMb = leastRoomMb;
-    this.needMb = PLENTY;
-    for (let at = 0; at < offered.length; at++) {
-      const { attempt, resource, places, relax } = offered[at];
-      const avoidsNodes = attempt.master === undefined && attempt.app.failedMasterNodes !== undefined;
-      if (places !== undefined || !relax || avoidsNodes) this.forget();
-      this.needMb = Math.min(this.needMb, resource.memory);
+    this.needMb = needMbOf(asks);
+    for (let at = 0; at < asks.length; at++) {
+      const { attempt, resource } = asks[at];
       this.leastRoomMb = Math.max(this.leastRoomMb, resource.memory - attempt.shareIn(0).reserved.memory);
     }
   }
 
   /** They had yet to miss the default partition once for each node. */
-  recordTooEarly(offered: readonly Request[], reachesApps: boolean, nodes: number): void {
-    this.record(offered, reachesApps, true);
-    for (let at = 0; at < offered.length; at++) {
-      this.patience = Math.min(this.patience, nodes - 1 - offered[at].missedDefaultPartition);
+  recordTooEarly(offered: readonly Request[], from: number, reachesApps: boolean, nodes: number): void {
+    const { asks } = this;
+    this.record(offered, from, reachesApps, true);
+    for (let at = 0; at < asks.length; at++) {
+      this.patience = Math.min(this.patience, nodes - 1 - asks[at].missedDefaultPartition);
     }
   }
 
   /** Gives the asks the chances that they missed in the counted visits. Returns whether there were any. */
   settle(): boolean {
-    const { asks, repeats } = this;
+    const { repeats } = this;
     if (repeats === 0) return false;
-    for (let at = 0; at < asks.length; at++) {
-      asks[at].missedDefaultPartition += repeats;
-      if (!this.borrowing) asks[at].opportunities += repeats;
-    }
+    missChances(this.asks, repeats, this.borrowing);
     this.patience -= repeats;
     this.repeats = 0;
     return true;
@@ -76,13 +90,13 @@ export class Dismissal {
     this.patience = 0;
   }
 
-  private record(offered: readonly Request[], reachesApps: boolean, borrowing: boolean): void {
+  private record(offered: readonly Request[], from: number, reachesApps: boolean, borrowing: boolean): void {
     const { asks } = this;
-    while (asks.length > offered.length) asks.pop();
-    for (let at = 0; at < offered.length; at++) asks[at] = offered[at];
+    while (asks.length > offered.length - from) asks.pop();
+    for (let at = from; at < offered.length; at++) asks[at - from] = offered[at];
     this.patience = PLENTY;
     this.borrowing = borrowing;
     this.reachesApps = reachesApps;
-    this.reachesAsks = offered.length > 0;
+    this.reachesAsks = asks.length > 0;
   }
 }

@@ -59,7 +59,11 @@ export class Parking {
   /** Call when `mayActWhenFull` may have become true, or the leaf joins its siblings' order. */
   alert(): void {
     this.unpark();
-    for (let share: QueueShare | undefined = this.leaf.booksIn(0).share; share !== undefined; share = share.parent) {
+    for (
+      let share: QueueShare | undefined = this.leaf.booksIn(0).share;
+      share !== undefined;
+      share = share.parent
+    ) {
       if (share.entry.load !== ALERT) share.entry.setLoad(ALERT);
     }
   }
@@ -75,18 +79,25 @@ export class Parking {
     if (reachesApps) this.reachable.push(share);
   }
 
-  /** After a pass has found nothing to do in the leaf, with this much room left above it. */
-  dismiss(share: QueueShare, offered: readonly Ask<CapacityAttempt>[], roomMb: number, pass: number): void {
+  /** After a pass has found nothing to do in the leaf, with this much room left above it. Its asks start at `from`. */
+  dismiss(
+    share: QueueShare,
+    offered: readonly Ask<CapacityAttempt>[],
+    from: number,
+    roomMb: number,
+    pass: number,
+  ): void {
     const { minimum, cluster } = this.context;
     const usedMb = share.used.memory;
     const reachesApps = this.setBy === pass;
     if (usedMb % minimum.memory !== 0) return;
     share.whenFull ??= new Dismissal();
-    if (share.partition.index > 0) share.whenFull.recordTooEarly(offered, reachesApps, cluster.nodes.size);
-    else if (roomMb === 0) share.whenFull.recordTooLarge(offered, reachesApps, 0);
+    if (share.partition.index > 0)
+      share.whenFull.recordTooEarly(offered, from, reachesApps, cluster.nodes.size);
+    else if (roomMb === 0) share.whenFull.recordTooLarge(offered, from, reachesApps, 0);
     else if (usedMb < share.max.memory) {
       share.whenTight ??= new Dismissal();
-      share.whenTight.recordTooLarge(offered, reachesApps, minimum.memory);
+      share.whenTight.recordTooLarge(offered, from, reachesApps, minimum.memory);
     }
     this.parked = true;
     this.dismissedIn = share;

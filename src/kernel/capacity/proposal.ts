@@ -101,8 +101,8 @@ export class Proposal {
   /** Tries the ask's requests for this node, for its rack and for anywhere, in that order. */
   private onNode(ask: Request, node: Node): Answer {
     const { places } = ask;
-    const { place, rackPlace } = node;
-    if (places !== undefined && places.countAt(rackPlace) > 0) {
+    if (places !== undefined && places.countAt(node.rackPlace) > 0) {
+      const { place, rackPlace } = node;
       if (places.countAt(place) > 0 && this.fit(ask, node, places.sizeAt(place), "node")) return "proposed";
       if (places.insistsOn(rackPlace)) return "next-ask";
       const waited = this.hasWaited(ask, rackDelay(this.context));
@@ -128,7 +128,10 @@ export class Proposal {
   /** Proposes to grant `size` on the node or to reserve it, if the ask may do either. */
   private fit(ask: Request, node: Node, size: Resource, locality: Locality): boolean {
     const { calculator, config } = this.context;
-    if (!calculator.fits(size, node.total)) return false;
+    if (!calculator.fits(size, node.total)) {
+      this.sleep.trail.fleeting = true;
+      return false;
+    }
     const reserves = !calculator.holdsOne(node.available, size);
     this.givesUp = undefined;
     if (!this.fromReservation) {
@@ -164,7 +167,8 @@ export class Proposal {
   private mayHaveMore(ask: Request, size: Resource): boolean {
     if (wantsMore(ask, size, this.context)) return true;
     this.reachedRequest = true;
-    const { cycle } = this.sleep;
+    const { cycle, trail } = this.sleep;
+    trail.fleeting = true;
     if (cycle !== undefined && starvationRate(ask, size, this.context) > 0)
       cycle.dependsOn(ask, "reReservations");
     return false;

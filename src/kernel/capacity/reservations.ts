@@ -1,4 +1,3 @@
-import { hashBucket, hashTableSize } from "../../support/java.ts";
 import type { Ask } from "../cluster/ask.ts";
 import type { Container } from "../cluster/container.ts";
 import type { Heartbeats } from "../cluster/heartbeats.ts";
@@ -59,18 +58,9 @@ export function reservationToGiveUp(
   needed: Resource,
   { calculator }: Context,
 ): Container<CapacityAttempt> | undefined {
-  const { reservations, reservedHashes, reservedSize } = ask;
-  if (reservedSize !== undefined && !calculator.fits(needed, reservedSize)) return undefined;
-  const tableSize = hashTableSize(ask.peakReservations);
-  let first = -1;
-  let firstBucket = tableSize;
-  for (let at = 0; at < reservedHashes.length; at++) {
-    const bucket = hashBucket(reservedHashes[at], tableSize);
-    if (bucket > firstBucket) continue;
-    if (reservedSize === undefined && !calculator.fits(needed, reservations[at].resource)) continue;
-    if (bucket === firstBucket && reservations[at].grantOrder > reservations[first].grantOrder) continue;
-    first = at;
-    firstBucket = bucket;
-  }
-  return first < 0 ? undefined : reservations[first];
+  const { reservations, reservedSize } = ask;
+  if (reservations.length === 0) return undefined;
+  if (reservedSize === undefined)
+    return reservations.findLast(({ resource }) => calculator.fits(needed, resource));
+  return calculator.fits(needed, reservedSize) ? reservations[reservations.length - 1] : undefined;
 }

@@ -1,4 +1,3 @@
-import type { Ask } from "../cluster/ask.ts";
 import { NOTHING } from "../cluster/calculator.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 import { Resource } from "../cluster/resource.ts";
@@ -11,6 +10,7 @@ import { ALERT, NEEDS_ROOM } from "./parking.ts";
 import type { Outcome, Proposal } from "./proposal.ts";
 import type { CapacityQueue, QueueShare } from "./queue.ts";
 import { QueueLimit } from "./queue-limit.ts";
+import type { Trail } from "./trail.ts";
 import { UserCheck } from "./user-check.ts";
 
 type Node = ClusterNode<CapacityAttempt>;
@@ -26,12 +26,13 @@ export class Search {
   private plain = false;
   /** Whether this pass makes and heeds dismissals. */
   private dismissing = false;
-  private readonly offered: Ask<CapacityAttempt>[] = [];
+  private readonly trail: Trail;
 
   constructor(
     private readonly context: Context,
     private readonly proposal: Proposal,
   ) {
+    this.trail = proposal.sleep.trail;
     this.queueLimit = new QueueLimit(context);
     this.userCheck = new UserCheck(context);
     this.inLeaf = new LeafSearch(proposal, this.queueLimit, this.userCheck);
@@ -39,7 +40,14 @@ export class Search {
 
   /** A non-exclusive partition that none of its own requests want is offered to those with no label. */
   run(root: CapacityQueue, node: Node): boolean {
-    return this.fromRoot(root, node, false) || (!node.partition.exclusive && this.fromRoot(root, node, true));
+    const { trail, proposal } = this;
+    const { partition } = node;
+    if (partition.index === 0 && proposal.sleep.cycle === undefined && trail.covers(node.available.memory)) {
+      proposal.reachedRequest = true;
+      return false;
+    }
+    trail.restart();
+    return this.fromRoot(root, node, false) || (!partition.exclusive && this.fromRoot(root, node, true));
   }
 
   /** Hadoop checks a proposal again, more strictly, before it commits it. */
@@ -78,7 +86,10 @@ export class Search {
       config.reservationsContinueLooking &&
       this.proposal.sleep.cycle === undefined;
     share.limit.set(asked.partition.total);
-    return this.inParent(share, node) === "proposed";
+    this.proposal.offered = this.dismissing ? this.trail.asks : undefined;
+    if (this.inParent(share, node) === "proposed") return true;
+    if (this.dismissing && this.plain) this.trail.keep();
+    return false;
   }
 
   private inParent(share: QueueShare, node: Node): Outcome {
@@ -151,11 +162,12 @@ export class Search {
     if (dismissal === undefined || !dismissal.covers(roomMb, node.available.memory, this.passes))
       return false;
     if (dismissal.reachesAsks) this.proposal.reachedRequest = true;
+    this.trail.add(dismissal);
     return true;
   }
 
   private visit(books: LeafBooks, node: Node, roomMb: number): Outcome {
-    const { proposal, offered } = this;
+    const { proposal } = this;
     const { leaf } = books;
     leaf.parking.beforeVisit(books.share);
     if (
@@ -166,11 +178,10 @@ export class Search {
     ) {
       return this.inLeaf.run(books, node, this.passes);
     }
-    while (offered.length > 0) offered.pop();
-    proposal.offered = offered;
+    const { asks } = this.trail;
+    const from = asks.length;
     const outcome = this.inLeaf.run(books, node, this.passes);
-    proposal.offered = undefined;
-    if (outcome === "passed") leaf.parking.dismiss(books.share, offered, roomMb, this.passes);
+    if (outcome === "passed") leaf.parking.dismiss(books.share, asks, from, roomMb, this.passes);
     return outcome;
   }
 }

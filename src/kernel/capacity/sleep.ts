@@ -5,6 +5,7 @@ import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
 import { QuietCycle } from "./quiet-cycle.ts";
 import { beatsSlept } from "./reservations.ts";
+import { Trail } from "./trail.ts";
 
 type Node = ClusterNode<CapacityAttempt>;
 
@@ -23,6 +24,7 @@ export class Sleep {
   cycle: QuietCycle | undefined = undefined;
   /** The round that repeats while all free nodes sleep. */
   private repeating: QuietCycle | undefined = undefined;
+  readonly trail = new Trail();
   private anyClosed = false;
   private changedAt = 0;
   private caughtUpTo = 0;
@@ -50,6 +52,7 @@ export class Sleep {
       this.repeating = undefined;
       for (let partition = 0; partition < this.free.length; partition++) this.free[partition].open = true;
     }
+    this.trail.end();
     this.cycle = undefined;
     this.changedAt = this.heartbeats.position;
   }

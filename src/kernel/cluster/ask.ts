@@ -1,3 +1,5 @@
+import { insertAt, removeAt } from "../../support/arrays.ts";
+import { hashBucket, hashTableSize } from "../../support/java.ts";
 import type { Attempt } from "./app.ts";
 import type { Container, Locality } from "./container.ts";
 import type { ClusterNode, Partition } from "./node.ts";
@@ -37,9 +39,12 @@ export class Ask<A extends Attempt = Attempt> {
   allowed: Locality | undefined = undefined;
   allowedSince = 0;
 
-  /** In no particular order, and beside them the hash of each one's node, to search without fetching them. */
+  /**
+   * In the reverse of the order of Hadoop's map, whose first is the one to be given up. Beside them is each one's
+   * bucket, to search without fetching them.
+   */
   readonly reservations: Container<A>[] = [];
-  readonly reservedHashes: number[] = [];
+  private readonly buckets: number[] = [];
   /** Since there were none: the most held at once, which sets Hadoop's order, and their size unless it varied. */
   peakReservations = 0;
   reservedSize: Resource | undefined = undefined;
@@ -78,27 +83,53 @@ export class Ask<A extends Attempt = Attempt> {
   }
 
   addReservation(container: Container<A>): void {
-    const held = this.reservations.push(container);
-    container.slot = held - 1;
-    this.reservedHashes.push(container.node.hash);
+    const { reservations, buckets } = this;
+    const held = reservations.length + 1;
+    const oldTableSize = hashTableSize(this.peakReservations);
     this.peakReservations = held === 1 ? 1 : Math.max(this.peakReservations, held);
     if (held === 1) this.reservedSize = container.resource;
     else if (this.reservedSize !== container.resource) this.reservedSize = undefined;
+    const tableSize = hashTableSize(this.peakReservations);
+    if (tableSize > oldTableSize) this.rehash(tableSize);
+    const bucket = hashBucket(container.node.hash, tableSize);
+    const at = this.firstInBucket(bucket);
+    insertAt(reservations, at, container);
+    insertAt(buckets, at, bucket);
   }
 
-  removeReservation({ slot }: Container<A>): void {
-    const { reservations, reservedHashes } = this;
-    const last = reservations.pop() as Container<A>;
-    const lastHash = reservedHashes.pop() as number;
-    if (slot === reservations.length) return;
-    reservations[slot] = last;
-    reservedHashes[slot] = lastHash;
-    last.slot = slot;
+  removeReservation(container: Container<A>): void {
+    const { reservations, buckets } = this;
+    let at = reservations.length - 1;
+    if (reservations[at] !== container) {
+      const bucket = hashBucket(container.node.hash, hashTableSize(this.peakReservations));
+      at = reservations.indexOf(container, this.firstInBucket(bucket));
+    }
+    removeAt(reservations, at);
+    removeAt(buckets, at);
   }
 
   /** In the order they were made. */
   listReservations(): Container<A>[] {
     return this.reservations.toSorted((a, b) => a.grantOrder - b.grantOrder);
+  }
+
+  /** Or where that would be. */
+  private firstInBucket(bucket: number): number {
+    const { buckets } = this;
+    let low = 0;
+    for (let high = buckets.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (buckets[middle] > bucket) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** The sort is stable, as the splitting of a bucket is. */
+  private rehash(tableSize: number): void {
+    const bucketOf = ({ node }: Container<A>): number => hashBucket(node.hash, tableSize);
+    this.reservations.sort((a, b) => bucketOf(b) - bucketOf(a));
+    for (const [at, reservation] of this.reservations.entries()) this.buckets[at] = bucketOf(reservation);
   }
 
   private setPlaces(counts: PlaceCounts, relax: boolean): void {

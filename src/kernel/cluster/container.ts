@@ -17,7 +17,7 @@ export class Container<A extends Attempt = Attempt> {
   nextDue: unknown = undefined;
 
   state: "reserved" | "running" | "gone" = "reserved";
-  /** Its place among the attempt's running containers, or the ask's reservations. */
+  /** Its place among the attempt's running containers. */
   slot = -1;
   /** Counts the app's granted containers from 1, across attempts. */
   sequence = 0;
@@ -52,6 +52,11 @@ export class Container<A extends Attempt = Attempt> {
     this.borrowed = false;
     this.wasReserved = false;
     return this;
+  }
+
+  /** Reads a field in each of the cache lines that it spans. */
+  get checksum(): number {
+    return this.id | this.task | this.grantOrder | Number(this.remembered);
   }
 
   get isMaster(): boolean {

@@ -37,6 +37,15 @@ export class AccountTable {
     return new Account(this, id, parent);
   }
 
+  prefetch(account: number): number {
+    return (
+      this.rows[account * ROW] +
+      this.rows[account * ROW + ROW - 1] +
+      this.parents[account] +
+      this.changed[account]
+    );
+  }
+
   /** Adds to what is held and to what is held or asked for, here and above. */
   post(
     account: number,

@@ -1,6 +1,8 @@
+import { Bitset } from "../../support/bitset.ts";
 import { ensure } from "../../support/maps.ts";
 import type { Ask } from "../cluster/ask.ts";
 import { NOTHING } from "../cluster/calculator.ts";
+import { MOST_NODES } from "../cluster/heartbeats.ts";
 import type { ClusterNode, Partition } from "../cluster/node.ts";
 import type { WaitRules } from "../cluster/reasons.ts";
 import { Resource } from "../cluster/resource.ts";
@@ -30,9 +32,12 @@ export class Shape {
 
 /** The unreserved nodes of one partition that have anything free. */
 class OpenNodes {
-  readonly indexes: number[] = [];
+  readonly indexes = new Bitset(MOST_NODES);
   /** Where the last search succeeded. */
   witness = 0;
+  /** No node had more than this at the given version. */
+  mostFreeMb = 0;
+  mostFreeAt = -1;
 }
 
 /** Says whether the nodes have room for an ask, without looking at full ones. */
@@ -42,34 +47,25 @@ export class FreeRoom {
   /** Moves when any node has changed. */
   private version = 0;
   private anyChanged = false;
-  /** By node index: the node, and its place among the open nodes or -1. */
+  /** By node index. With the second, most nodes can be ruled out without being fetched. */
   private readonly nodes: ClusterNode[] = [];
-  private readonly slots: number[] = [];
+  private readonly freeMb = new Float64Array(MOST_NODES);
   private readonly total = new Resource();
 
   constructor(private readonly rules: () => WaitRules) {}
 
   nodeAdded(node: ClusterNode): void {
     this.nodes[node.index] = node;
-    this.slots[node.index] = -1;
     this.nodeChanged(node);
   }
 
   /** It looks at once, while the node is in the processor's cache. */
   nodeChanged({ index, partition, removed, reservation, available }: ClusterNode): void {
-    const { slots } = this;
-    const slot = slots[index];
-    const isOpen = !removed && reservation === undefined && this.rules().fits(SMALLEST, available);
-    this.anyChanged = true;
-    if (isOpen === slot >= 0) return;
     const { indexes } = this.openIn(partition.index);
-    if (isOpen) slots[index] = indexes.push(index) - 1;
-    else {
-      const last = indexes.pop() as number;
-      if (last !== index) indexes[slot] = last;
-      slots[last] = slot;
-      slots[index] = -1;
-    }
+    this.anyChanged = true;
+    this.freeMb[index] = available.memory;
+    if (!removed && reservation === undefined && this.rules().fits(SMALLEST, available)) indexes.add(index);
+    else indexes.delete(index);
   }
 
   shapeOf(ask: Ask): Shape {
@@ -96,17 +92,37 @@ export class FreeRoom {
   private judge({ size, partition, local }: Shape): number {
     const rules = this.rules();
     const open = this.openIn(partition.index);
-    const { indexes } = open;
+    if (this.anyHolds(open, size)) {
+      if (rules.isBookedUp(partition, size)) return CLUSTER_FULL;
+      return local ? LOCALITY : HEARTBEAT_RATE;
+    }
     const total = this.total.set(NOTHING);
-    for (let tried = 0; tried < indexes.length; tried++, open.witness++) {
-      if (open.witness >= indexes.length) open.witness = 0;
-      const { available } = this.nodes[indexes[open.witness]];
-      if (!rules.fits(size, available)) total.add(available);
-      else if (rules.isBookedUp(partition, size)) return CLUSTER_FULL;
-      else return local ? LOCALITY : HEARTBEAT_RATE;
+    for (let index = open.indexes.next(0); index >= 0; index = open.indexes.next(index + 1)) {
+      if (rules.fits(size, total.add(this.nodes[index].available))) return NO_NODE_FITS;
     }
     // A partition with no nodes is not full, and no waiting will help.
-    return rules.fits(size, total) || partition.nodeCount === 0 ? NO_NODE_FITS : CLUSTER_FULL;
+    return partition.nodeCount === 0 ? NO_NODE_FITS : CLUSTER_FULL;
+  }
+
+  private anyHolds(open: OpenNodes, size: Resource): boolean {
+    const { freeMb, nodes, version } = this;
+    const { indexes, witness } = open;
+    if (open.mostFreeAt === version && open.mostFreeMb < size.memory) return false;
+    let mostFreeMb = 0;
+    for (const [from, to] of [
+      [witness, MOST_NODES],
+      [0, witness],
+    ]) {
+      for (let index = indexes.next(from); index >= 0 && index < to; index = indexes.next(index + 1)) {
+        mostFreeMb = Math.max(mostFreeMb, freeMb[index]);
+        if (freeMb[index] < size.memory || !this.rules().fits(size, nodes[index].available)) continue;
+        open.witness = index;
+        return true;
+      }
+    }
+    open.mostFreeMb = mostFreeMb;
+    open.mostFreeAt = version;
+    return false;
   }
 
   private openIn(partition: number): OpenNodes {
