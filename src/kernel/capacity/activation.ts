@@ -36,8 +36,11 @@ export class Activation {
   size = 0;
   private readonly userLimit = new Resource();
   private readonly abandoned = new WeakMap<CapacityAttempt, PendingMaster>();
-  /** Moved attempts whose abandoned place was then activated. One that comes back is active at once. */
-  private readonly activeWhileAway = new WeakSet<CapacityAttempt>();
+  /**
+   * Attempts that ended or moved away and whose abandoned place was then activated, with their users in this leaf.
+   * Preemption counts what they ask for, or asked for last.
+   */
+  readonly leftovers = new Map<CapacityAttempt, QueueUser>();
   private readonly cursor = new Entry(undefined);
 
   constructor(
@@ -51,7 +54,8 @@ export class Activation {
   }
 
   add(attempt: CapacityAttempt): void {
-    if (this.activeWhileAway.delete(attempt)) {
+    // One that comes back to a place that was activated meanwhile is active at once.
+    if (this.leftovers.delete(attempt)) {
       this.leaf.order.size--;
       attempt.user.activatedAttempts--;
       this.leaf.order.add(attempt);
@@ -170,14 +174,15 @@ export class Activation {
     if (!gone) {
       leaf.order.add(attempt);
       this.context.cluster.observer.admissionChanged(attempt);
-    } else if (attempt.stopped && attempt.leaf === leaf) {
-      // Hadoop activates an abandoned place for good, and the walk of a full leaf stops there.
-      leaf.order.add(attempt);
-    } else {
+      return;
+    }
+    this.leftovers.set(attempt, among.user);
+    // Hadoop activates an abandoned place for good, and the walk of a full leaf stops there.
+    if (attempt.stopped && attempt.leaf === leaf) leaf.order.add(attempt);
+    else {
       // The attempt has moved, and its entries are in another leaf's order.
       leaf.order.size++;
       among.user.activatedAttempts++;
-      this.activeWhileAway.add(attempt);
     }
   }
 

@@ -1,4 +1,5 @@
 import { type App, Attempt } from "../cluster/app.ts";
+import { NOTHING } from "../cluster/calculator.ts";
 import type { Partition } from "../cluster/node.ts";
 import { Resource } from "../cluster/resource.ts";
 import type { PendingMaster } from "./activation.ts";
@@ -16,6 +17,8 @@ export class AttemptShare {
   /** Without reservations. In a cluster without labels it is the attempt's own total. */
   readonly used: Resource;
   readonly reserved = new Resource();
+  /** Hadoop never takes the asks of an attempt that has ended off its books. */
+  pendingAtEnd = NOTHING;
 
   constructor(
     private readonly attempt: CapacityAttempt,
@@ -26,12 +29,12 @@ export class AttemptShare {
   }
 
   /** Added up afresh, since no grant depends on the amount. */
-  get pending(): Resource {
-    const pending = new Resource();
+  sumPending(sum: Resource = new Resource()): Resource {
+    sum.set(this.pendingAtEnd);
     for (const { partition, resource, count } of this.attempt.asks) {
-      if (partition === this.partition) pending.addTimes(resource, count);
+      if (count > 0 && partition === this.partition) sum.addTimes(resource, count);
     }
-    return pending;
+    return sum;
   }
 }
 

@@ -75,6 +75,7 @@ export class Ledger {
     cluster.unreserve(from);
     cluster.reserve(to);
     node.reservedAt = from.node.reservedAt;
+    to.grantOrder = from.grantOrder;
     this.nodeChanged(from.node);
     this.nodeChanged(node);
     return to;

@@ -288,6 +288,7 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
       if (container.state === "running") ledger.release(container, "attemptEnded");
       else ledger.dropReservation(container);
     }
+    for (const share of attempt.shares) if (share.asks > 0) share.pendingAtEnd = share.sumPending();
     for (const ask of attempt.asks) {
       ledger.bookAsk(ask, -1);
       ask.count = 0;

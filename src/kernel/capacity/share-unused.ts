@@ -42,7 +42,7 @@ export class Demands {
       ...leaf.activation.attempts(),
       ...leaf.held.items(),
     ])) {
-      this.addPending(user, shares[partition.index].pending, 1);
+      if (shares[partition.index].asks > 0) this.addPending(user, shares[partition.index].sumPending(), 1);
     }
   }
 

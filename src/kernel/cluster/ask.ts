@@ -40,11 +40,11 @@ export class Ask<A extends Attempt = Attempt> {
   allowedSince = 0;
 
   /**
-   * In the reverse of the order of Hadoop's map, whose first is the one to be given up. Beside them is each one's
-   * bucket, to search without fetching them.
+   * In the reverse of the order of Hadoop's map, whose first is the one to be given up. Beside them is the hash of
+   * each one's node, to search without fetching them.
    */
   readonly reservations: Container<A>[] = [];
-  private readonly buckets: number[] = [];
+  private readonly hashes: number[] = [];
   /** Since there were none: the most held at once, which sets Hadoop's order, and their size unless it varied. */
   peakReservations = 0;
   reservedSize: Resource | undefined = undefined;
@@ -83,29 +83,25 @@ export class Ask<A extends Attempt = Attempt> {
   }
 
   addReservation(container: Container<A>): void {
-    const { reservations, buckets } = this;
-    const held = reservations.length + 1;
-    const oldTableSize = hashTableSize(this.peakReservations);
+    const held = this.reservations.length + 1;
+    const tableSize = hashTableSize(this.peakReservations);
     this.peakReservations = held === 1 ? 1 : Math.max(this.peakReservations, held);
     if (held === 1) this.reservedSize = container.resource;
     else if (this.reservedSize !== container.resource) this.reservedSize = undefined;
-    const tableSize = hashTableSize(this.peakReservations);
-    if (tableSize > oldTableSize) this.rehash(tableSize);
-    const bucket = hashBucket(container.node.hash, tableSize);
-    const at = this.firstInBucket(bucket);
-    insertAt(reservations, at, container);
-    insertAt(buckets, at, bucket);
+    if (hashTableSize(this.peakReservations) > tableSize) this.splitBuckets(tableSize);
+    const { hash } = container.node;
+    const at = this.firstInBucketOf(hash);
+    insertAt(this.reservations, at, container);
+    insertAt(this.hashes, at, hash);
   }
 
   removeReservation(container: Container<A>): void {
-    const { reservations, buckets } = this;
+    const { reservations } = this;
     let at = reservations.length - 1;
-    if (reservations[at] !== container) {
-      const bucket = hashBucket(container.node.hash, hashTableSize(this.peakReservations));
-      at = reservations.indexOf(container, this.firstInBucket(bucket));
-    }
+    if (reservations[at] !== container)
+      at = reservations.indexOf(container, this.firstInBucketOf(container.node.hash));
     removeAt(reservations, at);
-    removeAt(buckets, at);
+    removeAt(this.hashes, at);
   }
 
   /** In the order they were made. */
@@ -114,22 +110,30 @@ export class Ask<A extends Attempt = Attempt> {
   }
 
   /** Or where that would be. */
-  private firstInBucket(bucket: number): number {
-    const { buckets } = this;
+  private firstInBucketOf(hash: number): number {
+    const { hashes } = this;
+    const tableSize = hashTableSize(this.peakReservations);
+    const bucket = hashBucket(hash, tableSize);
     let low = 0;
-    for (let high = buckets.length; low < high; ) {
+    for (let high = hashes.length; low < high; ) {
       const middle = (low + high) >> 1;
-      if (buckets[middle] > bucket) low = middle + 1;
+      if (hashBucket(hashes[middle], tableSize) > bucket) low = middle + 1;
       else high = middle;
     }
     return low;
   }
 
-  /** The sort is stable, as the splitting of a bucket is. */
-  private rehash(tableSize: number): void {
-    const bucketOf = ({ node }: Container<A>): number => hashBucket(node.hash, tableSize);
-    this.reservations.sort((a, b) => bucketOf(b) - bucketOf(a));
-    for (const [at, reservation] of this.reservations.entries()) this.buckets[at] = bucketOf(reservation);
+  /** When the table doubles, those that move to its upper half keep their order, as do those that stay. */
+  private splitBuckets(oldTableSize: number): void {
+    const [reservations, hashes] = [this.reservations.slice(), this.hashes.slice()];
+    let to = 0;
+    for (const half of [oldTableSize, 0]) {
+      for (let from = 0; from < hashes.length; from++) {
+        if ((hashBucket(hashes[from], 2 * oldTableSize) & oldTableSize) !== half) continue;
+        this.reservations[to] = reservations[from];
+        this.hashes[to++] = hashes[from];
+      }
+    }
   }
 
   private setPlaces(counts: PlaceCounts, relax: boolean): void {

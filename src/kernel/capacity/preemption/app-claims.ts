@@ -47,7 +47,7 @@ export class AppClaim {
   ) {
     const share = attempt.shares[partition.index];
     this.used = share.used;
-    this.pending = share.asks > 0 ? share.pending : NOTHING;
+    this.pending = share.asks > 0 ? share.sumPending() : NOTHING;
     this.master =
       attempt.master && attempt.masterPartition === partition ? attempt.app.masterResource : NOTHING;
   }

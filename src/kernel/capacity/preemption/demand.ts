@@ -1,7 +1,11 @@
 import { NOTHING } from "../../cluster/calculator.ts";
+import type { Partition } from "../../cluster/node.ts";
 import { Resource } from "../../cluster/resource.ts";
+import type { CapacityAttempt } from "../attempt.ts";
 import type { Context } from "../context.ts";
 import type { LeafBooks } from "../leaf.ts";
+import type { Entry } from "../order/ranking.ts";
+import type { QueueUser } from "../user.ts";
 import type { Claim } from "./claim.ts";
 
 /** Measures what each queue wants, and how much of its excess could be taken from it. */
@@ -19,6 +23,7 @@ export class Demand {
     unreservedPending.set(NOTHING);
     preemptable.set(NOTHING);
     if (share.asks > 0 && books !== undefined) this.addUsers(claim, books);
+    if (books !== undefined && books.leaf.activation.leftovers.size > 0) this.addAbsent(claim, books);
     for (const child of children) {
       this.measure(child);
       pending.add(child.pending);
@@ -28,29 +33,47 @@ export class Demand {
     this.splitExcess(claim);
   }
 
-  /** Nothing is preempted for a request that the user limit would refuse anyway. */
-  private addUsers(claim: Claim, { asking, userLimit, partition }: LeafBooks): void {
-    const { room, asked, unreserved, scratch } = this;
-    for (let head = asking.heads.first(); head !== undefined; head = head.next()) {
+  private addUsers(claim: Claim, books: LeafBooks): void {
+    for (let head = books.asking.heads.first(); head !== undefined; head = head.next()) {
       const { first } = head.item;
-      const { user } = first.item;
-      room
-        .set(userLimit.forWeight(user.weight))
-        .subtract(user.shareIn(partition.index).used)
-        .floorAt(NOTHING);
-      asked.set(NOTHING);
-      unreserved.set(NOTHING);
-      let entry: typeof first | undefined = first;
-      for (; entry !== undefined && !room.fitsIn(unreserved); entry = entry.next()) {
-        scratch.set(NOTHING);
-        for (const ask of entry.item.asks) {
-          if (ask.count > 0 && ask.partition === partition) scratch.addTimes(ask.resource, ask.count);
-        }
-        asked.add(scratch);
-        unreserved.add(scratch.subtract(entry.item.shareIn(partition.index).reserved).floorAt(NOTHING));
-      }
-      claim.pending.add(asked.capAt(room));
-      claim.unreservedPending.add(unreserved.capAt(room));
+      this.addUser(claim, books, first.item.user, first);
+    }
+  }
+
+  /** Nothing is preempted for a request that the user limit would refuse anyway. */
+  private addUser(
+    claim: Claim,
+    { leaf, userLimit, partition }: LeafBooks,
+    user: QueueUser,
+    first: Entry<CapacityAttempt> | undefined,
+  ): void {
+    const { room, asked, unreserved } = this;
+    room.set(userLimit.forWeight(user.weight)).subtract(user.shareIn(partition.index).used).floorAt(NOTHING);
+    asked.set(NOTHING);
+    unreserved.set(NOTHING);
+    for (let entry = first; entry !== undefined && !room.fitsIn(unreserved); entry = entry.next()) {
+      this.addAttempt(entry.item, partition);
+    }
+    const { leftovers } = leaf.activation;
+    if (leftovers.size > 0) {
+      for (const [attempt, owner] of leftovers) if (owner === user) this.addAttempt(attempt, partition);
+    }
+    claim.pending.add(asked.capAt(room));
+    claim.unreservedPending.add(unreserved.capAt(room));
+  }
+
+  private addAttempt(attempt: CapacityAttempt, partition: Partition): void {
+    const share = attempt.shareIn(partition.index);
+    const pending = share.sumPending(this.scratch);
+    this.asked.add(pending);
+    this.unreserved.add(pending.subtract(share.reserved).floorAt(NOTHING));
+  }
+
+  /** Users whose only apps that ask are leftovers. */
+  private addAbsent(claim: Claim, books: LeafBooks): void {
+    for (const user of new Set(books.leaf.activation.leftovers.values())) {
+      if (!user.shareIn(books.partition.index).asking.head.ranked)
+        this.addUser(claim, books, user, undefined);
     }
   }
 

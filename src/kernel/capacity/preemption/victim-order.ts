@@ -1,5 +1,5 @@
 import { Heap } from "../../../support/heap.ts";
-import { hashTableSize, inHashOrder } from "../../../support/java.ts";
+import { inHashOrder } from "../../../support/java.ts";
 import { ensure } from "../../../support/maps.ts";
 import { attemptHash, containerHash } from "../../cluster/id-hashes.ts";
 import type { CapacityAttempt } from "../attempt.ts";
@@ -55,12 +55,8 @@ export function reservationsOf(attempt: CapacityAttempt): Victim[] {
   const asks = attempt.asks.filter(({ reservations }) => reservations.length > 0);
   if (asks.length === 0) return [];
   const hashOf = (priority: number): number => Math.imul(31 * 31, Math.imul(517861, 9511) + priority);
-  return inHashOrder(asks, ({ priority }) => hashOf(priority)).flatMap((ask) =>
-    inHashOrder(
-      ask.listReservations() as Victim[],
-      ({ node }) => node.hash,
-      hashTableSize(ask.peakReservations),
-    ),
+  return inHashOrder(asks, ({ priority }) => hashOf(priority)).flatMap(
+    (ask) => ask.reservations.toReversed() as Victim[],
   );
 }
 
