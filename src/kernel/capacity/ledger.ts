@@ -84,7 +84,7 @@ export class Ledger {
   dropReservation(container: Held): void {
     this.unreserve(container);
     this.charge(container, -1);
-    this.context.cluster.stock.putBack(container);
+    this.context.cluster.recycle(container);
   }
 
   /** Adds a container or reservation to what its user and queues hold or, with a sign of -1, takes it off. */

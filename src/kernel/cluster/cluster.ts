@@ -3,8 +3,7 @@ import { removeUnordered } from "../../support/arrays.ts";
 import type { NodeSpec } from "../../workload/node-spec.ts";
 import type { App, Attempt } from "./app.ts";
 import type { Ask, AskUpdate } from "./ask.ts";
-import type { Container, Locality, ReleaseCause } from "./container.ts";
-import { ContainerStock } from "./container-stock.ts";
+import { Container, type Locality, type ReleaseCause } from "./container.ts";
 import type { Heartbeats } from "./heartbeats.ts";
 import { ClusterNode, Partition } from "./node.ts";
 import type { Observer } from "./observer.ts";
@@ -36,7 +35,7 @@ export class Cluster<A extends Attempt = Attempt> {
   private nodesAdded = 0;
   /** The running containers by node index. Most runs never ask, so it is kept only from the first time one does. */
   private byNode: Container<A>[][] | undefined = undefined;
-  readonly stock = new ContainerStock<A>();
+  private readonly recycled: Container<A>[] = [];
   /** The `grantOrder` of the latest container. */
   granted = 0;
 
@@ -90,7 +89,11 @@ export class Cluster<A extends Attempt = Attempt> {
 
   /** A container with the attempt's next id, to grant or to reserve. */
   newContainer(ask: Ask<A>, node: ClusterNode<A>, resource: Resource = ask.resource): Container<A> {
-    return this.stock.take(++ask.attempt.lastContainerId, ask, node, resource);
+    const id = ++ask.attempt.lastContainerId;
+    const recycled = this.recycled.pop();
+    return recycled === undefined
+      ? new Container(id, ask.attempt, ask, node, resource)
+      : recycled.renew(id, ask, node, resource);
   }
 
   /** In no particular order. */
@@ -103,6 +106,14 @@ export class Cluster<A extends Attempt = Attempt> {
       this.byNode = byNode;
     }
     return this.byNode[node.index];
+  }
+
+  /**
+   * Offers an ended container or reservation for the next. It is still in the processor's cache, where a new one
+   * would push something else out, and then outlive a collection or two.
+   */
+  recycle(container: Container<A>): void {
+    if (!container.remembered) this.recycled.push(container);
   }
 
   /** Starts a new container, or a reservation that `unreserve` has just taken off its node. */

@@ -54,11 +54,6 @@ export class Container<A extends Attempt = Attempt> {
     return this;
   }
 
-  /** Reads a field in each of the cache lines that it spans. */
-  get checksum(): number {
-    return this.id | this.task | this.grantOrder | Number(this.remembered);
-  }
-
   get isMaster(): boolean {
     return this.attempt.master === this;
   }

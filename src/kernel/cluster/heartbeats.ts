@@ -35,7 +35,7 @@ export class Heartbeats {
   private cycleStart = 0;
   private cursor = 0;
   /** The ranks last read ahead. What was read is kept, or the compiler would leave the reading out. */
-  private readonly fetched = new Int32Array(16);
+  private readonly fetched = new Int32Array(48);
   private fetchedFrom = 0;
   private fetchedTo = -1;
   checksum = 0;
@@ -163,12 +163,13 @@ export class Heartbeats {
     return undefined;
   }
 
-  /** Reads the next nodes that are awake, for the reason given at `Lookahead`. */
+  /** Reads the next nodes of the same lane, for the reason given at `Lookahead`. */
   private prefetch(from: number): void {
     const { order, fetched } = this;
-    if (order.length < FEWEST_TO_PREFETCH) return;
+    if (order.length < FEWEST_TO_PREFETCH || order[from].lane === undefined) return;
     let count = 0;
-    for (let rank = from; rank >= 0 && count < fetched.length; rank = this.nextRank(rank + 1, false))
+    const { ranks } = order[from].lane as Lane;
+    for (let rank = from; rank >= 0 && count < fetched.length; rank = ranks.next(rank + 1))
       fetched[count++] = rank;
     let sum = 0;
     for (let at = 0; at < count; at++)

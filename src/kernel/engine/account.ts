@@ -37,13 +37,10 @@ export class AccountTable {
     return new Account(this, id, parent);
   }
 
-  prefetch(account: number): number {
-    return (
-      this.rows[account * ROW] +
-      this.rows[account * ROW + ROW - 1] +
-      this.parents[account] +
-      this.changed[account]
-    );
+  markMoved(account: number): void {
+    const { changed, parents } = this;
+    for (let id = account; id !== NO_PARENT && (changed[id] & MOVED) === 0; id = parents[id])
+      changed[id] |= MOVED;
   }
 
   /** Adds to what is held and to what is held or asked for, here and above. */

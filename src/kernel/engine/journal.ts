@@ -15,7 +15,6 @@ const REPLACED = 0;
 /** An entry is the app's tag, one of the above, the memory, the vcores and the time. */
 const ENTRY = 5;
 const MOST_ENTRIES = 256;
-const FEWEST_TO_PREFETCH = 4;
 const NONE = -1;
 
 /** The columns of an app's row. */
@@ -49,7 +48,6 @@ export class Journal {
   private rows = new Float64Array(0);
   private links = new Int32Array(0);
   private tags = 0;
-  checksum = 0;
   private readonly spareTags: number[] = [];
 
   constructor(
@@ -132,7 +130,6 @@ export class Journal {
     const { entries, filled, rows, links, accounts, gains } = this;
     this.filled = 0;
     this.lastRelease = NONE;
-    if (filled >= FEWEST_TO_PREFETCH * ENTRY) this.prefetch(filled);
     for (let entry = 0; entry < filled; entry += ENTRY) {
       const tag = entries[entry] | 0;
       const what = entries[entry + 1] | 0;
@@ -145,7 +142,7 @@ export class Journal {
       gains.add(links[tag * LINKS + 2], memoryMb, vcores);
       // Limits count a reservation as use, though the accounts do not. So the queue is only marked as changed.
       if (what !== sign) {
-        accounts.post(queue, 0, 0, 0, 0, now);
+        accounts.markMoved(queue);
         continue;
       }
       const at = tag * ROW;
@@ -161,21 +158,6 @@ export class Journal {
       accounts.post(links[tag * LINKS], memoryMb, vcores, granted, demandMb, now);
       accounts.post(queue, memoryMb, vcores, granted, demandMb, now);
     }
-  }
-
-  /** See `Lookahead`. */
-  private prefetch(filled: number): void {
-    const { entries, rows, links, accounts, gains } = this;
-    let sum = 0;
-    for (let entry = 0; entry < filled; entry += ENTRY) {
-      const tag = entries[entry] | 0;
-      sum += rows[tag * ROW] + rows[tag * ROW + ASKED_MB] + links[tag * LINKS];
-    }
-    for (let entry = 0; entry < filled; entry += ENTRY) {
-      const at = (entries[entry] | 0) * LINKS;
-      sum += accounts.prefetch(links[at]) + accounts.prefetch(links[at + 1]) + gains.prefetch(links[at + 2]);
-    }
-    this.checksum = sum;
   }
 
   private link(tag: number, queue: Account, tenancy: Tenancy): void {

@@ -101,7 +101,7 @@ export class TaskGroup implements Work {
       this.follower?.leaderChanged();
     }
     this.host.complete(container, 0);
-    this.host.scheduler.cluster.stock.putBack(container);
+    this.host.scheduler.cluster.recycle(container);
   }
 
   prefetch(node: ClusterNode): number {

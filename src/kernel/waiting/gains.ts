@@ -22,10 +22,6 @@ export class Gains {
     return tenancy;
   }
 
-  prefetch(tenancy: number): number {
-    return this.rows[tenancy * ROW + MEMORY_MB];
-  }
-
   add(tenancy: number, memoryMb: number, vcores: number): void {
     const { rows } = this;
     const at = tenancy * ROW;
