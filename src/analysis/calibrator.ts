@@ -2,11 +2,12 @@ import type { AppRecord } from "../kernel/view.ts";
 import type { Submitted } from "../simulation/run.ts";
 import { ensure, sortedRecord } from "../support/maps.ts";
 import type { Job } from "../workload/job.ts";
+import { Durations } from "./durations.ts";
 import type { Calibration } from "./summary.ts";
-import { type AppTimes, percentiles } from "./tally.ts";
+import type { AppTimes } from "./tally.ts";
 
 const FIGURES = ["waitMs", "elapsedMs"] as const;
-type Pairs = Map<(typeof FIGURES)[number], { readonly recorded: number[]; readonly simulated: number[] }>;
+type Pairs = Map<(typeof FIGURES)[number], { readonly recorded: Durations; readonly simulated: Durations }>;
 
 /** Sets the times that a trace recorded beside the run's, queue by queue. */
 export class Calibrator {
@@ -24,9 +25,12 @@ export class Calibrator {
       const recordedMs = observed?.[figure];
       if (recordedMs === undefined) continue;
       const pairs = ensure(this.queues, queue, (): Pairs => new Map());
-      const { recorded, simulated } = ensure(pairs, figure, () => ({ recorded: [], simulated: [] }));
-      recorded.push(recordedMs);
-      simulated.push(times[figure]);
+      const { recorded, simulated } = ensure(pairs, figure, () => ({
+        recorded: new Durations(),
+        simulated: new Durations(),
+      }));
+      recorded.add(recordedMs);
+      simulated.add(times[figure]);
     }
   }
 
@@ -36,7 +40,7 @@ export class Calibrator {
       Object.fromEntries(
         [...pairs].map(([figure, { recorded, simulated }]) => [
           figure,
-          { apps: recorded.length, recorded: percentiles(recorded), simulated: percentiles(simulated) },
+          { apps: recorded.count, recorded: recorded.percentiles(), simulated: simulated.percentiles() },
         ]),
       );
     return sortedRecord([...this.queues].map(([queue, pairs]) => [queue, calibration(pairs)]));

@@ -1,12 +1,7 @@
 import { REASONS } from "../kernel/cluster/reasons.ts";
 import type { AppRecord, Usage } from "../kernel/view.ts";
-import type { Percentiles, Tenant } from "./summary.ts";
-
-export function percentiles(values: readonly number[]): Percentiles {
-  const sorted = Float64Array.from(values).sort();
-  const at = (percent: number): number => sorted[Math.ceil((percent * sorted.length) / 100) - 1] ?? 0;
-  return { p50: at(50), p95: at(95), max: at(100) };
-}
+import { Durations } from "./durations.ts";
+import type { Tenant } from "./summary.ts";
 
 export interface AppTimes {
   readonly waitMs: number;
@@ -28,9 +23,9 @@ export class Tally {
   private apps = 0;
   private finished = 0;
   private rejected = 0;
-  private readonly waitMs: number[] = [];
-  private readonly starvedMs: number[] = [];
-  private readonly elapsedMs: number[] = [];
+  private readonly waitMs = new Durations();
+  private readonly starvedMs = new Durations();
+  private readonly elapsedMs = new Durations();
   private readonly waitedMs = REASONS.map(() => 0);
 
   add({ state, waitedMs }: AppRecord, times: AppTimes): void {
@@ -40,9 +35,9 @@ export class Tally {
       this.rejected++;
       return;
     }
-    this.waitMs.push(times.waitMs);
-    this.starvedMs.push(times.starvedMs);
-    this.elapsedMs.push(times.elapsedMs);
+    this.waitMs.add(times.waitMs);
+    this.starvedMs.add(times.starvedMs);
+    this.elapsedMs.add(times.elapsedMs);
     for (let rank = 0; rank < waitedMs.length; rank++) this.waitedMs[rank] += waitedMs[rank];
   }
 
@@ -50,9 +45,7 @@ export class Tally {
     this.apps += other.apps;
     this.finished += other.finished;
     this.rejected += other.rejected;
-    for (const figure of ["waitMs", "starvedMs", "elapsedMs"] as const) {
-      for (const ms of other[figure]) this[figure].push(ms);
-    }
+    for (const figure of ["waitMs", "starvedMs", "elapsedMs"] as const) this[figure].absorb(other[figure]);
     for (const [rank, ms] of other.waitedMs.entries()) this.waitedMs[rank] += ms;
   }
 
@@ -63,9 +56,9 @@ export class Tally {
       rejected: this.rejected,
       containers: usage.containers,
       preempted: usage.preempted,
-      waitMs: percentiles(this.waitMs),
-      starvedMs: percentiles(this.starvedMs),
-      elapsedMs: percentiles(this.elapsedMs),
+      waitMs: this.waitMs.percentiles(),
+      starvedMs: this.starvedMs.percentiles(),
+      elapsedMs: this.elapsedMs.percentiles(),
       memoryMb: usage.memoryMb,
       vcores: usage.vcores,
       peakMemoryMb: usage.peakMemoryMb,
