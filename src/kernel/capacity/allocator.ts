@@ -110,6 +110,6 @@ export class Allocator {
       return;
     }
     if (proposed) ask.reReservations++;
-    if (!proposal.delayed || !ask.picky) sleep.restReserved(node, proposed);
+    if (!proposal.delayed || !ask.picky) sleep.restReserved(node, ask, proposed);
   }
 }

@@ -181,6 +181,7 @@ export class Proposal {
     if (this.locality === "node" || (this.locality === "rack" && config.rackLocalityFullReset)) {
       ask.opportunities = 0;
       ask.opportunitiesSince = cluster.heartbeats.position;
+      ask.sleepers?.restart();
       cycle?.dependsOn(ask, "opportunities");
     }
     if (node.partition.index === 0) {

@@ -4,6 +4,7 @@ import type { Heartbeats } from "../cluster/heartbeats.ts";
 
 import type { ClusterNode } from "../cluster/node.ts";
 import type { Resource } from "../cluster/resource.ts";
+import { Sleepers } from "../cluster/sleepers.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
 
@@ -16,9 +17,15 @@ export function beatsSlept(node: ClusterNode, since: number, heartbeats: Heartbe
 
 /** An ask's chances to be scheduled, counting those that its reserved nodes slept through. */
 export function opportunitiesOf(ask: Ask, heartbeats: Heartbeats): number {
-  let count = ask.opportunities;
-  for (const { node } of ask.reservations) count += beatsSlept(node, ask.opportunitiesSince, heartbeats);
-  return count;
+  if (!heartbeats.skipping || ask.reservations.length === 0) return ask.opportunities;
+  if (ask.sleepers === undefined) {
+    ask.sleepers = new Sleepers(heartbeats);
+    for (const { node } of ask.reservations) {
+      if (node.asleepSince !== Infinity)
+        ask.sleepers.add(node, Math.max(node.asleepSince, ask.opportunitiesSince));
+    }
+  }
+  return ask.opportunities + ask.sleepers.missed;
 }
 
 function reReservationsOf(ask: Ask, heartbeats: Heartbeats): number {

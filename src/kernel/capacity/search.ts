@@ -22,8 +22,6 @@ export class Search {
   private readonly inLeaf: LeafSearch;
   private readonly amount = new Resource();
   private passes = 0;
-  /** Whether this pass is for the default partition, and goes by memory alone. */
-  private plain = false;
   /** Whether this pass makes and heeds dismissals. */
   private dismissing = false;
   private readonly trail: Trail;
@@ -78,17 +76,15 @@ export class Search {
     this.passes++;
     this.proposal.borrowing = borrowing;
     const { calculator, config, minimum } = this.context;
-    this.plain = node.partition.index === 0 && !calculator.dominant;
-    this.dismissing =
+    const repeats =
       (borrowing || (share.reserved.memory > 0 && node.partition.index === 0)) &&
-      !calculator.dominant &&
-      minimum.memory > 0 &&
       config.reservationsContinueLooking &&
       this.proposal.sleep.cycle === undefined;
+    this.dismissing = repeats && !calculator.dominant && minimum.memory > 0;
     share.limit.set(asked.partition.total);
-    this.proposal.offered = this.dismissing ? this.trail.asks : undefined;
+    this.proposal.offered = repeats ? this.trail.asks : undefined;
     if (this.inParent(share, node) === "proposed") return true;
-    if (this.dismissing && this.plain) this.trail.keep();
+    if (repeats && !borrowing) this.trail.keep();
     return false;
   }
 
@@ -97,7 +93,7 @@ export class Search {
     const { reservedByMetrics } = share.queue;
     const ceiling = queueLimit.ceiling(share, this.proposal.borrowing);
     if (queueLimit.isReached(share, ceiling) && !queueLimit.isRelievedBy(reservedByMetrics, share, ceiling)) {
-      if (this.plain && reservedByMetrics.memory === 0) share.entry.setLoad(NEEDS_ROOM);
+      if (reservedByMetrics.isZero) share.entry.setLoad(NEEDS_ROOM);
       return "passed";
     }
     queueLimit.capAtMaximum(share);
@@ -130,15 +126,21 @@ export class Search {
       roomMb = this.plainRoomMb(share);
     }
     if (passesParked) share.passes?.add(this.passes, this.roomIn(share), undefined);
-    if (bound === ALERT && !children.anyWithin(ALERT)) share.entry.setLoad(NEEDS_ROOM);
+    // Under the dominant calculator, a parent with no room above it may still hand some of one type down.
+    if (bound === ALERT && !calculator.dominant && !children.anyWithin(ALERT))
+      share.entry.setLoad(NEEDS_ROOM);
     return outcome;
   }
 
   /** Where a parent has nothing left, each child is at its ceiling. */
-  private boundIn({ limit, blocked, used }: QueueShare): number {
-    if (!this.plain) return ANY_LOAD;
-    const { minimum, oddSizes } = this.context;
-    return limit.memory - blocked.memory - used.memory < (oddSizes ? 1 : minimum.memory) ? ALERT : ANY_LOAD;
+  private boundIn(share: QueueShare): number {
+    const { limit, blocked, used, partition } = share;
+    const { calculator, minimum, oddSizes } = this.context;
+    if (partition.index > 0) return ANY_LOAD;
+    const hasRoom = calculator.dominant
+      ? calculator.anyPositive(this.roomIn(share).subtract(blocked))
+      : limit.memory - blocked.memory - used.memory >= (oddSizes ? 1 : minimum.memory);
+    return hasRoom ? ANY_LOAD : ALERT;
   }
 
   private inChild(parent: QueueShare, child: QueueShare, node: Node, roomMb: number): Outcome {

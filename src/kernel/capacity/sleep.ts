@@ -99,9 +99,10 @@ export class Sleep {
   }
 
   /** The reserved node's next beats would do what the last one did. */
-  restReserved(node: Node, renews: boolean): void {
+  restReserved(node: Node, ask: Ask<CapacityAttempt>, renews: boolean): void {
     node.asleepSince = this.heartbeats.position;
     node.renews = renews;
+    ask.sleepers?.add(node, node.asleepSince);
     this.heartbeats.assign(node, undefined);
   }
 
@@ -110,6 +111,7 @@ export class Sleep {
     if (node.asleepSince !== Infinity) {
       ask.opportunities += beatsSlept(node, ask.opportunitiesSince, heartbeats);
       if (node.renews) ask.reReservations += beatsSlept(node, ask.reReservationsSince, heartbeats);
+      ask.sleepers?.remove(node, Math.max(node.asleepSince, ask.opportunitiesSince));
       node.asleepSince = Infinity;
     }
     heartbeats.assign(node, this.reserved);

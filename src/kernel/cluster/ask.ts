@@ -5,6 +5,7 @@ import type { Container, Locality } from "./container.ts";
 import type { ClusterNode, Partition } from "./node.ts";
 import { PlaceAsks, type PlaceCounts } from "./places.ts";
 import type { Resource } from "./resource.ts";
+import type { Sleepers } from "./sleepers.ts";
 
 /** One allocate call: the outstanding counts at one priority. Places not named keep their counts. */
 export interface AskUpdate {
@@ -35,6 +36,8 @@ export class Ask<A extends Attempt = Attempt> {
   /** Capacity: when `opportunities` and `reReservations` last went back to zero, as heartbeat positions. */
   opportunitiesSince = 0;
   reReservationsSince = 0;
+  /** Capacity: its reserved nodes that sleep, kept from the first time that a locality delay counts their beats. */
+  sleepers: Sleepers | undefined = undefined;
   /** Fair: the loosest locality allowed so far, and since when. */
   allowed: Locality | undefined = undefined;
   allowedSince = 0;

@@ -77,17 +77,22 @@ export class Heartbeats {
     }
   }
 
+  /** As a position. The rest follow a period apart. */
+  firstBeatOf(node: ClusterNode): number {
+    return node.phaseMs * SLOTS + node.index + 1;
+  }
+
   /** How many of the node's periodic beats fall strictly between the mark and now. */
   missedSince(node: ClusterNode, mark: number): number {
     if (!this.skipping || mark >= this.position) return 0;
-    const first = node.phaseMs * SLOTS + node.index + 1;
+    const first = this.firstBeatOf(node);
     const { period } = this;
     return Math.ceil((this.position - first) / period) - Math.floor((mark - first) / period) - 1;
   }
 
   /** The position of the node's last periodic beat strictly before now. */
   lastBeatOf(node: ClusterNode): number {
-    const first = node.phaseMs * SLOTS + node.index + 1;
+    const first = this.firstBeatOf(node);
     const { period } = this;
     return first + (Math.ceil((this.position - first) / period) - 1) * period;
   }

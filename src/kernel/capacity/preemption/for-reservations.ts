@@ -14,13 +14,15 @@ export function selectForReservations(round: Round): void {
       if (claim.watched && isInDebt(claim, round)) debts.set(claim, claim.debt.clone());
   }
   if (debts.size === 0) return;
+  const debtors = new Set([...debts.keys()].map((claim) => claim?.share.queue));
 
   /** The further victims that would make the node's reservation fit. With `charging`, each is paid for. */
   const clear = (node: Node, charging: boolean): Victim[] | undefined => {
     const wanted = (node.reservation as Victim).resource;
     const room = node.available.clone();
     const victims: Victim[] = [];
-    for (const container of cluster.containersOn(node).toSorted(byDescendingId)) {
+    const ofDebtors = cluster.containersOn(node).filter(({ attempt }) => debtors.has(attempt.leaf));
+    for (const container of ofDebtors.sort(byDescendingId)) {
       const { resource } = container;
       const debt = debts.get(round.claimByName(container));
       if (debt === undefined || container.isMaster) continue;
