@@ -4,13 +4,8 @@ import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
 import { Dismissal } from "./dismissal.ts";
 import type { LeafQueue } from "./leaf.ts";
-import { Passes } from "./passes.ts";
+import { ALERT, NEEDS_ROOM, PARKED, parkAmongSiblings } from "./passes.ts";
 import type { QueueShare } from "./queue.ts";
-
-/** The loads of queues among their siblings. A visit to the second does nothing unless there is room above it. */
-export const ALERT = 0;
-export const NEEDS_ROOM = 1;
-const PARKED = 2;
 
 /**
  * Lets passes go by a leaf that can take nothing until it changes. It also keeps the one thing that such a pass
@@ -32,8 +27,9 @@ export class Parking {
 
   /** What the leaf could have used when a pass last reached its apps. */
   currentLimit(): Resource {
-    const { calculator, minimum } = this.context;
+    const { calculator, minimum, parkedParents } = this.context;
     this.settleDismissals();
+    if (parkedParents.count > 0) parkedParents.settle(this.leaf.booksIn(0).share.parent);
     for (let at = 0; at < this.reachable.length; at++) {
       const { parent, entry, used, limit } = this.reachable[at];
       const pass = parent?.passes?.lastBy(entry);
@@ -73,9 +69,7 @@ export class Parking {
     const { entry, parent } = share;
     if (entry.load === PARKED || parent === undefined) return;
     this.parked = true;
-    entry.setLoad(PARKED);
-    parent.parkedChildren++;
-    parent.passes ??= new Passes();
+    parkAmongSiblings(share, parent);
     if (reachesApps) this.reachable.push(share);
   }
 
@@ -112,6 +106,8 @@ export class Parking {
 
   /** Call before anything in the leaf changes. */
   unpark(): void {
+    const { parkedParents } = this.context;
+    if (parkedParents.count > 0) parkedParents.unpark(this.leaf.booksIn(0).share.parent);
     if (this.parked) this.rejoin();
   }
 

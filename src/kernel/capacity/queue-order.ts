@@ -35,7 +35,10 @@ export function rankQueue(share: QueueShare, { calculator }: Context): void {
  * first, and priority comes before use.
  */
 export function rankChildren(parent: CapacityQueue, context: Context): void {
-  for (const child of parent.children) if (child.isLeaf()) child.parking.alert();
+  for (const child of parent.children) {
+    if (child.isLeaf()) child.parking.alert();
+    else context.parkedParents.unpark(child.shares[0]);
+  }
   const { ordersByPriority } = parent.config;
   const priorities = [...new Set(parent.children.map(({ config }) => config.priority))].sort((a, b) => b - a);
   const priorityRanks = new Map(priorities.map((priority, rank) => [priority, ordersByPriority ? rank : 0]));

@@ -42,6 +42,8 @@ export class QueueShare {
   /** How many of the children that ask are parked, and the passes that went by them. */
   parkedChildren = 0;
   passes: Passes | undefined = undefined;
+  /** A parked parent: the last pass that its own `passes` take in. */
+  visitedBy = 0;
 
   /** For `entry`: its key but for use, what is added once the guarantee is used up, and what use is a part of. */
   standing = 0;

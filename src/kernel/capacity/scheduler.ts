@@ -25,6 +25,7 @@ import { DynamicQueues } from "./dynamic/dynamic-queues.ts";
 import type { LeafQueue } from "./leaf.ts";
 import { Ledger } from "./ledger.ts";
 import { labelRefusal, moveAttempt } from "./move.ts";
+import { ParkedParents } from "./parked-parents.ts";
 import { Marks } from "./preemption/marks.ts";
 import { Preemption } from "./preemption/preemption.ts";
 import { prefetchBooks } from "./prefetch.ts";
@@ -74,7 +75,16 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
     const config = readCapacityConfig(site);
     const calculator = createCalculator(config.dominant, cluster.types);
     const minimum = Resource.of(config.minimumAllocation);
-    const context = { cluster, calculator, minimum, config, limitTerms: new LimitTerms(), oddSizes: false };
+    const parkedParents = new ParkedParents({ cluster, calculator, minimum });
+    const context = {
+      cluster,
+      calculator,
+      minimum,
+      config,
+      parkedParents,
+      limitTerms: new LimitTerms(),
+      oddSizes: false,
+    };
     // An asynchronous pass offers each node one container, so it is a quicker, meaner heartbeat.
     if (config.asyncIntervalMs !== undefined) cluster.heartbeats.intervalMs = config.asyncIntervalMs;
     this.context = context;

@@ -6,7 +6,7 @@ import type { Context } from "./context.ts";
 import type { LeafBooks } from "./leaf.ts";
 import { LeafSearch } from "./leaf-search.ts";
 import { ANY_LOAD } from "./order/ranking.ts";
-import { ALERT, NEEDS_ROOM } from "./parking.ts";
+import { ALERT, NEEDS_ROOM, PARKED } from "./passes.ts";
 import type { Outcome, Proposal } from "./proposal.ts";
 import type { CapacityQueue, QueueShare } from "./queue.ts";
 import { QueueLimit } from "./queue-limit.ts";
@@ -145,7 +145,12 @@ export class Search {
 
   private inChild(parent: QueueShare, child: QueueShare, node: Node, roomMb: number): Outcome {
     this.queueLimit.handDown(parent, child);
-    return child.books === undefined ? this.inParent(child, node) : this.visit(child.books, node, roomMb);
+    if (child.books !== undefined) return this.visit(child.books, node, roomMb);
+    const { parkedParents } = this.context;
+    if (child.entry.load === PARKED) parkedParents.unpark(child);
+    const outcome = this.inParent(child, node);
+    if (outcome === "passed") parkedParents.parkIfIdle(child, this.passes);
+    return outcome;
   }
 
   private roomIn({ limit, used }: QueueShare): Resource {

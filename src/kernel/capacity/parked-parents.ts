@@ -1,0 +1,65 @@
+import { Resource } from "../cluster/resource.ts";
+import type { Context } from "./context.ts";
+import { ALERT, PARKED, parkAmongSiblings } from "./passes.ts";
+import type { QueueShare } from "./queue.ts";
+
+/**
+ * Lets passes go by a parent in the default partition that is at its maximum, or whose children are all parked.
+ * What those passes would have left in the parent is worked out from its own parent's, when it is needed.
+ */
+export class ParkedParents {
+  count = 0;
+  private readonly limit = new Resource();
+
+  constructor(private readonly context: Pick<Context, "calculator" | "cluster" | "minimum">) {}
+
+  /** After a visit that came to nothing. */
+  parkIfIdle(share: QueueShare, pass: number): void {
+    const { calculator, cluster, minimum } = this.context;
+    const { used, max, parent } = share;
+    if (parent === undefined || share.partition.index > 0) return;
+    const idle =
+      calculator.compare(cluster.total, used, max) >= 0
+        ? share.queue.reservedByMetrics.isZero
+        : share.parkedChildren === share.asking.size && this.handsRoomDown(share, minimum);
+    if (!idle) return;
+    parkAmongSiblings(share, parent);
+    share.visitedBy = pass;
+    this.count++;
+  }
+
+  /** Call before the passes that went by the share's children are read. */
+  settle(share: QueueShare | undefined): void {
+    if (share?.parent === undefined) return;
+    this.settle(share.parent);
+    const pass = share.entry.load === PARKED ? share.parent.passes?.lastBy(share.entry) : undefined;
+    if (pass === undefined || pass.number <= share.visitedBy) return;
+    const { calculator, cluster, minimum } = this.context;
+    const { used, max } = share;
+    share.visitedBy = pass.number;
+    if (calculator.compare(cluster.total, used, max) >= 0) return;
+    const limit = calculator.roundDown(this.limit.set(pass.room).add(used), minimum);
+    if (calculator.compare(cluster.total, limit, max) > 0) limit.set(max);
+    share.passes?.add(pass.number, limit.subtract(used), undefined);
+  }
+
+  /** Call before anything changes at or below a parent, and before it is visited. It goes for its ancestors too. */
+  unpark(lowest: QueueShare | undefined): void {
+    for (let share = lowest; share?.parent !== undefined; share = share.parent) {
+      if (share.entry.load !== PARKED) continue;
+      this.settle(share);
+      share.entry.setLoad(ALERT);
+      share.parent.parkedChildren--;
+      this.count--;
+    }
+  }
+
+  /** Whether any pass with room for the smallest container above the parent has that much below it too. */
+  private handsRoomDown({ used, max }: QueueShare, minimum: Resource): boolean {
+    const { calculator } = this.context;
+    return (
+      calculator.fitsBeside(minimum, used, max) &&
+      calculator.fits(used, calculator.roundDown(this.limit.set(used), minimum))
+    );
+  }
+}
