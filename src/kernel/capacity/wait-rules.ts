@@ -28,6 +28,7 @@ export interface ObservedLimit {
 
 /** Why attempts wait, by the rules that decide. */
 export class CapacityWaitRules implements WaitRules<CapacityAttempt> {
+  readonly limitsUsers = true;
   readonly mastersSpanQueues = false;
   private readonly queueLimit: QueueLimit;
   private readonly userCheck: UserCheck;

@@ -28,17 +28,16 @@ export function nodeHash(name: string): number {
   return combine(493217, 8501, stringHash(name), NODE_PORT);
 }
 
-/** A node's running containers, in the order of its map. */
+/** A node's running containers, or some of them, in the order of its map. */
 export function containersInHashOrder<A extends Attempt>(
   cluster: Cluster<A>,
   node: ClusterNode<A>,
+  containers: readonly Container<A>[] = cluster.containersOn(node),
 ): Container<A>[] {
   const { epoch } = cluster.settings;
   const size = hashTableSize(node.peakContainers);
   const bucketOf = (container: Container<A>): number => hashBucket(containerHash(container, epoch), size);
-  return cluster
-    .containersOn(node)
-    .toSorted((a, b) => bucketOf(a) - bucketOf(b) || a.grantOrder - b.grantOrder);
+  return containers.toSorted((a, b) => bucketOf(a) - bucketOf(b) || a.grantOrder - b.grantOrder);
 }
 
 /** The nodes that pass a test, in the order of Hadoop's map. */

@@ -30,6 +30,8 @@ export interface Terms {
  * like apps, so they may depend on nothing that differs within the group.
  */
 export interface WaitRules<A extends Attempt = Attempt> {
+  /** Whether `userReason` and `userLimit` ever have an answer. */
+  readonly limitsUsers: boolean;
   /** Whether a leaf's limits on tasks depend on more than the leaf and the maximums above it. */
   readonly limitsSpanQueues: boolean;
   /** The same for its limits on masters. */

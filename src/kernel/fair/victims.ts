@@ -89,8 +89,13 @@ export class VictimSearch {
   }
 
   private selectOn(node: FairNode, size: Resource, tooManyMasters: number): Selection | undefined {
-    const running = containersInHashOrder(this.cluster, node).filter((c) => !this.marked.has(c));
     const room = this.unclaimedRoom(node);
+    // Hadoop looks at one container even if the room is there already. Otherwise only those that can go matter.
+    const hasRoom = size.fitsIn(room);
+    const candidates = this.cluster
+      .containersOn(node)
+      .filter((c) => (hasRoom || this.canSpare(c)) && !this.marked.has(c));
+    const running = containersInHashOrder(this.cluster, node, candidates);
     const victims: Victim[] = [];
     let masters = 0;
     for (const container of [

@@ -16,6 +16,7 @@ const finite = (value: number): number | undefined => (Number.isFinite(value) ? 
 
 /** The Fair Scheduler limits a user's running apps, but never their resources. */
 export class FairWaitRules implements WaitRules<FairAttempt> {
+  readonly limitsUsers = false;
   readonly limitsSpanQueues = false;
   readonly mastersSpanQueues = true;
 

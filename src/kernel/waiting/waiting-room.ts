@@ -102,7 +102,7 @@ export class WaitingRoom {
   /** `disturbed` has the queues whose own limits may say something new. */
   review(disturbed: readonly Leaf[], now: number): void {
     const announcing = this.events.wants(APP_WAITING);
-    const { limitsSpanQueues, mastersSpanQueues } = this.rules();
+    const { limitsUsers, limitsSpanQueues, mastersSpanQueues } = this.rules();
     const switched: Iterable<Cohort>[] = [];
     const rejudge = (line: Line, askPolicy: boolean): void => {
       if (line.stage === STAGE.held) return;
@@ -122,7 +122,7 @@ export class WaitingRoom {
         for (const line of alike.lines) rejudge(line, limitsSpanQueues);
       alike.rank = rank;
     }
-    for (const tenancy of this.gains.takeChanged()) {
+    for (const tenancy of limitsUsers ? this.gains.takeChanged() : []) {
       for (const cohort of tenancy.cohorts) {
         const userRank = this.userRank(askOf(cohort.sample));
         if (userRank === cohort.userRank) continue;
