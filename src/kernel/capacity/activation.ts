@@ -55,11 +55,7 @@ export class Activation {
 
   add(attempt: CapacityAttempt): void {
     // One that comes back to a place that was activated meanwhile is active at once.
-    if (this.leftovers.delete(attempt)) {
-      this.leaf.order.size--;
-      attempt.user.activatedAttempts--;
-      this.leaf.order.add(attempt);
-    }
+    if (this.leftovers.delete(attempt)) this.leaf.order.takeBack(attempt);
     const left = this.abandoned.get(attempt);
     if (left?.entry.ranked) {
       attempt.pendingMaster = left;
@@ -179,11 +175,7 @@ export class Activation {
     this.leftovers.set(attempt, among.user);
     // Hadoop activates an abandoned place for good, and the walk of a full leaf stops there.
     if (attempt.stopped && attempt.leaf === leaf) leaf.order.add(attempt);
-    else {
-      // The attempt has moved, and its entries are in another leaf's order.
-      leaf.order.size++;
-      among.user.activatedAttempts++;
-    }
+    else leaf.order.addAbsent(attempt, among.user);
   }
 
   private groupFor({ user, masterPartition, app }: CapacityAttempt): PendingGroup {

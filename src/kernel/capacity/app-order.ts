@@ -2,7 +2,7 @@ import { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
 import type { LeafQueue } from "./leaf.ts";
-import { ANY_LOAD, type Entry, Ranking } from "./order/ranking.ts";
+import { ANY_LOAD, Entry, Ranking } from "./order/ranking.ts";
 import type { QueueUser } from "./user.ts";
 
 type Place = Entry<CapacityAttempt>;
@@ -28,6 +28,9 @@ export class AppOrder {
   /** Most walks need only the attempts that are asking, so the full order is brought up to date on demand. */
   private readonly everyone = new Ranking<CapacityAttempt>();
   private readonly unranked = new Set<CapacityAttempt>();
+  /** The places in `everyone` of attempts that have moved to another leaf. */
+  private readonly absent = new Map<CapacityAttempt, Place>();
+  hasAbsent = false;
   private readonly toReorder: CapacityAttempt[] = [];
   private readonly unreserved = new Resource();
 
@@ -43,7 +46,12 @@ export class AppOrder {
     for (const attempt of this.toReorder.splice(0)) {
       if (attempt.reorderIn === this) attempt.reorderIn = undefined;
     }
+    for (const [attempt, place] of this.absent) {
+      this.everyone.remove(place);
+      this.key(place, attempt);
+    }
     for (const attempt of this.attempts()) this.rank(attempt);
+    for (const place of this.absent.values()) this.everyone.place(place);
   }
 
   add(attempt: CapacityAttempt): void {
@@ -53,6 +61,28 @@ export class AppOrder {
     attempt.user.activatedAttempts++;
     this.unranked.add(attempt);
     this.rank(attempt);
+  }
+
+  /** Hadoop can activate an attempt that has moved on, and then offers it nodes through both leaves. */
+  addAbsent(attempt: CapacityAttempt, user: QueueUser): void {
+    const place = new Entry(attempt);
+    this.key(place, attempt);
+    this.everyone.place(place);
+    this.absent.set(attempt, place);
+    this.hasAbsent = true;
+    this.size++;
+    user.activatedAttempts++;
+    this.leaf.parking.alert();
+  }
+
+  /** For an absent attempt that has moved here again. */
+  takeBack(attempt: CapacityAttempt): void {
+    this.everyone.remove(this.absent.get(attempt) as Place);
+    this.absent.delete(attempt);
+    this.hasAbsent = this.absent.size > 0;
+    this.size--;
+    attempt.user.activatedAttempts--;
+    this.add(attempt);
   }
 
   /** Returns whether the attempt was there. */
@@ -121,6 +151,11 @@ export class AppOrder {
   }
 
   attempts(): CapacityAttempt[] {
+    const attempts = this.withAbsent();
+    return this.hasAbsent ? attempts.filter((attempt) => !this.absent.has(attempt)) : attempts;
+  }
+
+  withAbsent(): CapacityAttempt[] {
     this.first();
     return this.everyone.items();
   }

@@ -2,11 +2,12 @@ import { NOTHING } from "../cluster/calculator.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 import type { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
-import type { LeafBooks } from "./leaf.ts";
+import type { LeafBooks, LeafQueue } from "./leaf.ts";
 import { GroupedWalk } from "./order/grouped-ranking.ts";
 import { ANY_LOAD } from "./order/ranking.ts";
 import type { Outcome, Proposal } from "./proposal.ts";
 import type { QueueLimit } from "./queue-limit.ts";
+import type { QueueUser } from "./user.ts";
 import type { UserCheck } from "./user-check.ts";
 import type { UserLimit } from "./user-limit.ts";
 
@@ -33,12 +34,13 @@ export class LeafSearch {
     proposal.headroom = books.headroom.set(ceiling).subtract(share.used);
     const limit = books.limitWhen(proposal.borrowing);
     if (queueLimit.isReached(share, ceiling)) {
-      if (leaf.leadsWithReservation) return this.walkEveryone(books, node, limit, ceiling);
+      if (leaf.mayLeadWithReservation) return this.walkEveryone(books, node, limit, ceiling);
       leaf.parking.awaitRoom(share);
       return queueLimit.isReached(share, share.max) ? this.park(books, false) : "passed";
     }
-    const outcome =
-      leaf.users.strays > 0 ? this.walkEveryone(books, node, limit) : this.walkAsking(books, node, limit);
+    const outcome = leaf.irregular
+      ? this.walkEveryone(books, node, limit)
+      : this.walkAsking(books, node, limit);
     return outcome === "passed" && books.demands !== undefined ? this.shareUnused(books, node) : outcome;
   }
 
@@ -53,7 +55,8 @@ export class LeafSearch {
     let allRefused = true;
     while (at !== undefined) {
       const attempt = at.item;
-      const outcome = this.toAttempt(attempt, node, limit.forWeight(attempt.user.weight));
+      const { user } = attempt;
+      const outcome = this.toAttempt(attempt, leaf, user, node, limit.forWeight(user.weight));
       if (outcome === "proposed" || outcome === "queue-limit") {
         leaf.noteWalkedTo(attempt);
         return outcome;
@@ -68,7 +71,7 @@ export class LeafSearch {
   }
 
   private park({ leaf, share }: LeafBooks, reachesApps: boolean): Outcome {
-    if (!this.proposal.borrowing && !leaf.leadsWithReservation) leaf.parking.park(share, reachesApps);
+    if (!this.proposal.borrowing && !leaf.mayLeadWithReservation) leaf.parking.park(share, reachesApps);
     return "passed";
   }
 
@@ -84,7 +87,9 @@ export class LeafSearch {
         present &&
         userCheck.exceeds(used, NOTHING, userLimit.forWeight(weight)) &&
         !userCheck.exceeds(used, NOTHING, sharingLimit.times(weight));
-      const outcome = gains ? this.toAttempt(attempt, node, sharingLimit.times(weight)) : "passed";
+      const outcome = gains
+        ? this.toAttempt(attempt, leaf, attempt.user, node, sharingLimit.times(weight))
+        : "passed";
       if (outcome === "proposed") return outcome;
       at = walk.next(gains ? at.next() : undefined);
     }
@@ -104,28 +109,34 @@ export class LeafSearch {
         if (attempt.reservations === 0) break;
         if (!this.queueLimit.isRelievedBy(attempt.shareIn(0).reserved, share, full)) break;
       }
-      if (!attempt.user.present) {
-        attempt.user.shares[index].refusedAt = leaf.users.version;
+      const user = attempt.leaf === leaf ? attempt.user : leaf.users.named(attempt.app.user);
+      if (!user.present) {
+        user.shares[index].refusedAt = leaf.users.version;
         continue;
       }
       leaf.noteVisit(share.limit, limit, this.pass);
       leaf.noteWalkedTo(attempt);
-      if (!attempt.shareIn(asked).entry.ranked) continue;
-      const outcome = this.toAttempt(attempt, node, limit.forWeight(attempt.user.weight));
+      if (attempt.shareIn(asked).asks === 0) continue;
+      const outcome = this.toAttempt(attempt, leaf, user, node, limit.forWeight(user.weight));
       if (outcome === "proposed" || outcome === "queue-limit") return outcome;
     }
     return "passed";
   }
 
-  private toAttempt(attempt: CapacityAttempt, node: Node, limit: Resource): Outcome | "user-limit" {
-    const { user, leaf } = attempt;
+  private toAttempt(
+    attempt: CapacityAttempt,
+    leaf: LeafQueue,
+    user: QueueUser,
+    node: Node,
+    limit: Resource,
+  ): Outcome | "user-limit" {
     const { index } = node.partition;
     attempt.headroomFrom = leaf;
     // Hadoop remembers having refused a user whom it could not find, until the limits next change.
     if (user.shareIn(index).refusedAt === leaf.users.version && attempt.shareIn(0).reserved.memory === 0) {
       return "user-limit";
     }
-    const excess = this.userCheck.excess(attempt, index, limit);
+    const excess = this.userCheck.excess(attempt, user, index, limit);
     if (excess === undefined) {
       leaf.order.park(user, index);
       return "user-limit";

@@ -110,8 +110,14 @@ export class LeafQueue extends CapacityQueue {
     return !this.reservedByAttempts.isZero;
   }
 
-  /** Only then does Hadoop's walk come to any app in a leaf that is at its ceiling. */
-  get leadsWithReservation(): boolean {
+  /** Whether Hadoop's books have slipped, so that a pass can take no short cut through the leaf. */
+  get irregular(): boolean {
+    return this.users.strays > 0 || this.order.hasAbsent;
+  }
+
+  /** Only then can Hadoop's walk come to any app in a leaf that is at its ceiling. */
+  get mayLeadWithReservation(): boolean {
+    if (this.order.hasAbsent) return true;
     return this.reservedByAttempts.memory !== 0 && (this.order.first()?.item.reservations ?? 0) > 0;
   }
 

@@ -54,7 +54,9 @@ export class Search {
     const { index } = node.partition;
     const books = attempt.leaf.booksIn(index);
     const released = givesUp === undefined ? NOTHING : givesUp.resource;
-    if (userExcess !== NOTHING) {
+    // The pass has seen to the user limit, unless it let the user through on terms or came by a former leaf.
+    if (userExcess !== NOTHING || attempt.headroomFrom !== attempt.leaf) {
+      attempt.headroomFrom = attempt.leaf;
       const limit = books.limitWhen(borrowing).forWeight(attempt.user.weight);
       if (this.userCheck.exceeds(attempt.user.shareIn(index).used, released, limit)) return false;
     }
@@ -181,7 +183,7 @@ export class Search {
       roomMb < 0 ||
       (roomMb >= leaf.maximumAllocation.memory && !proposal.borrowing) ||
       books.demands !== undefined ||
-      leaf.users.strays > 0
+      leaf.irregular
     ) {
       return this.inLeaf.run(books, node, this.passes);
     }

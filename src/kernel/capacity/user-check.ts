@@ -2,6 +2,7 @@ import { NOTHING } from "../cluster/calculator.ts";
 import { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
+import type { QueueUser } from "./user.ts";
 
 /** Whether a user's limit lets an app be served. A user is stopped only when already above it. */
 export class UserCheck {
@@ -13,9 +14,13 @@ export class UserCheck {
    * `NOTHING` within the limit, and undefined if the app is refused. Otherwise the app may go on, provided that
    * it gives up reservations for the amount returned. Hadoop decides that on the default partition's figures.
    */
-  excess(attempt: CapacityAttempt, partition: number, limit: Resource): Resource | undefined {
+  excess(
+    attempt: CapacityAttempt,
+    user: QueueUser,
+    partition: number,
+    limit: Resource,
+  ): Resource | undefined {
     const { calculator, cluster, config } = this.context;
-    const { user } = attempt;
     const { used } = user.shareIn(partition);
     if (calculator.compare(cluster.total, used, limit) <= 0) return NOTHING;
     if (

@@ -30,7 +30,7 @@ export function collectFromLeaf(round: Round, leaf: LeafQueue, claims: readonly 
     // Hadoop strikes the paid debt off the map that it is walking, and its next step throws.
     if (!collector.debts.has(partition) && partition !== owed.at(-1)) return false;
   }
-  const attempts = leaf.order.attempts().reverse();
+  const attempts = leaf.order.withAbsent().reverse();
   const tasks: Victim[] = [];
   const masters: Victim[] = [];
   for (const attempt of attempts) {
