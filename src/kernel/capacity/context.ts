@@ -1,10 +1,10 @@
 import type { CapacityConfig } from "../../config/capacity/capacity-config.ts";
-import type { Calculator } from "../cluster/calculator.ts";
+import { type Calculator, createCalculator } from "../cluster/calculator.ts";
 import type { Cluster } from "../cluster/cluster.ts";
-import type { Resource } from "../cluster/resource.ts";
+import { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
-import type { ParkedParents } from "./parked-parents.ts";
-import type { LimitTerms } from "./user-limit.ts";
+import { ParkedParents } from "./parked-parents.ts";
+import { LimitTerms } from "./user-limit.ts";
 
 /** What every rule of the Capacity Scheduler reads. */
 export interface Context {
@@ -19,4 +19,19 @@ export interface Context {
   oddSizes: boolean;
   /** A refresh replaces it. */
   config: CapacityConfig;
+}
+
+export function createContext(cluster: Cluster<CapacityAttempt>, config: CapacityConfig): Context {
+  const calculator = createCalculator(config.dominant, cluster.types);
+  const minimum = Resource.of(config.minimumAllocation);
+  const parkedParents = new ParkedParents({ cluster, calculator, minimum });
+  return {
+    cluster,
+    calculator,
+    minimum,
+    config,
+    parkedParents,
+    limitTerms: new LimitTerms(),
+    oddSizes: false,
+  };
 }

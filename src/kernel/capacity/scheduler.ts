@@ -7,7 +7,6 @@ import { InputError } from "../../support/errors.ts";
 import type { NodeSpec } from "../../workload/node-spec.ts";
 import type { App } from "../cluster/app.ts";
 import type { Ask, AskUpdate } from "../cluster/ask.ts";
-import { createCalculator } from "../cluster/calculator.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { Container, ReleaseCause } from "../cluster/container.ts";
 import { containersInHashOrder } from "../cluster/id-hashes.ts";
@@ -20,12 +19,11 @@ import { refusalBy } from "./admission.ts";
 import { Allocator } from "./allocator.ts";
 import { CapacityAttempt } from "./attempt.ts";
 import { ContainerSizes } from "./container-sizes.ts";
-import type { Context } from "./context.ts";
+import { type Context, createContext } from "./context.ts";
 import { DynamicQueues } from "./dynamic/dynamic-queues.ts";
 import type { LeafQueue } from "./leaf.ts";
 import { Ledger } from "./ledger.ts";
 import { labelRefusal, moveAttempt } from "./move.ts";
-import { ParkedParents } from "./parked-parents.ts";
 import { Marks } from "./preemption/marks.ts";
 import { Preemption } from "./preemption/preemption.ts";
 import { prefetchBooks } from "./prefetch.ts";
@@ -38,7 +36,6 @@ import { settingsView } from "./settings-view.ts";
 import { Sleep } from "./sleep.ts";
 import { snapshotOf } from "./snapshot.ts";
 import { QueueTree } from "./tree.ts";
-import { LimitTerms } from "./user-limit.ts";
 import { CapacityWaitRules } from "./wait-rules.ts";
 
 type CapacityApp = App<CapacityAttempt>;
@@ -73,18 +70,7 @@ export class CapacityScheduler extends AppLifecycle<CapacityAttempt> implements 
   constructor(cluster: Cluster<CapacityAttempt>, site: Site) {
     super(cluster);
     const config = readCapacityConfig(site);
-    const calculator = createCalculator(config.dominant, cluster.types);
-    const minimum = Resource.of(config.minimumAllocation);
-    const parkedParents = new ParkedParents({ cluster, calculator, minimum });
-    const context = {
-      cluster,
-      calculator,
-      minimum,
-      config,
-      parkedParents,
-      limitTerms: new LimitTerms(),
-      oddSizes: false,
-    };
+    const context = createContext(cluster, config);
     // An asynchronous pass offers each node one container, so it is a quicker, meaner heartbeat.
     if (config.asyncIntervalMs !== undefined) cluster.heartbeats.intervalMs = config.asyncIntervalMs;
     this.context = context;
