@@ -19,6 +19,7 @@ import { createScheduler } from "./policies.ts";
 import { askFields, askUpdate } from "./steps/ask-fields.ts";
 import { StepRecorder } from "./steps/step-recorder.ts";
 import { type Step, Transcript } from "./steps/transcript.ts";
+import { DueWork } from "./tasks/due-work.ts";
 import { TaskWheel } from "./tasks/task-wheel.ts";
 import type { Work, WorkHost } from "./tasks/work.ts";
 import { Workshop } from "./tasks/workshop.ts";
@@ -44,8 +45,7 @@ export class Kernel implements WorkHost {
   readonly wheel: TaskWheel;
   readonly transcript: Transcript | undefined;
   readonly historian: Historian | undefined;
-  /** Work that has something to do when the round ends. */
-  private dueWork: Work[] = [];
+  private readonly dueWork = new DueWork();
   private workAwaitsTick = false;
   private readonly refused: RefusedChange[] = [];
   private readonly workshop = new Workshop(this);
@@ -130,9 +130,7 @@ export class Kernel implements WorkHost {
 
   atRoundEnd(work: Work): void {
     this.ledger.changed = true;
-    if (work.due) return;
-    work.due = true;
-    this.dueWork.push(work);
+    this.dueWork.add(work);
   }
 
   /** Ends a step other than a heartbeat or a completion. */
@@ -150,13 +148,7 @@ export class Kernel implements WorkHost {
 
   private doDueWork(): void {
     this.workAwaitsTick = false;
-    const due = this.dueWork;
-    if (due.length === 0) return;
-    this.dueWork = [];
-    // Policies release containers in orders of their own, which need not survive skipping.
-    due.sort((a, b) => a.app - b.app || a.priority - b.priority);
-    for (const work of due) work.due = false;
-    for (const work of due) if (!work.attempt.stopped) work.endRound();
+    this.dueWork.run();
   }
 
   view(time: number, parts: readonly ViewPart[]): ClusterView {

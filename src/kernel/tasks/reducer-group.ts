@@ -86,11 +86,14 @@ export class ReducerGroup extends TaskGroup {
 
   private changeWhileMapsWait(): number {
     const { host, shuffle } = this;
-    const mapAsk = this.attempt.askAt(this.maps.priority);
+    const mapAsk = this.maps.requests.ask;
     if (mapAsk === undefined || (this.waiting === 0 && this.maps.running > 0)) return 0;
-    const { set } = this.maps.order;
-    const maps: Phase = { size: set.size, running: this.maps.running, asked: this.maps.waiting };
-    const reducers: Phase = { size: this.order.set.size, running: this.running, asked: this.backlog.asked };
+    const maps: Phase = {
+      size: this.maps.requests.size,
+      running: this.maps.running,
+      asked: this.maps.waiting,
+    };
+    const reducers: Phase = { size: this.requests.size, running: this.running, asked: this.backlog.asked };
     const headroom = this.headroom(mapAsk);
     const room = jobRoom(headroom, maps, reducers);
     if (maps.running === 0) {
@@ -101,7 +104,7 @@ export class ReducerGroup extends TaskGroup {
       }
       if (reducers.running > 0) this.lookAgain();
     }
-    const share = Math.min(Math.fround(this.maps.done / set.tasks), Math.fround(shuffle.rampUpLimit));
+    const share = Math.min(Math.fround(this.maps.done / this.maps.tasks), Math.fround(shuffle.rampUpLimit));
     return reducerChange(room, share, maps, reducers);
   }
 

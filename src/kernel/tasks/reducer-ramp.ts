@@ -1,8 +1,9 @@
 import type { Amounts } from "../../support/amounts.ts";
+import type { Resource } from "../cluster/resource.ts";
 
 /** The tasks of one kind in a MapReduce job. */
 export interface Phase {
-  readonly size: Amounts;
+  readonly size: Resource;
   readonly running: number;
   /** Asked for, and not yet granted. */
   readonly asked: number;
@@ -19,14 +20,14 @@ function howManyFit(size: number, room: number): number {
  */
 export function jobRoom(headroom: Amounts, maps: Phase, reducers: Phase): Amounts {
   const roomIn = (type: number): number =>
-    headroom[type] + maps.size[type] * maps.running + reducers.size[type] * reducers.running;
+    headroom[type] + maps.size.at(type) * maps.running + reducers.size.at(type) * reducers.running;
   return headroom.length === 1 ? [roomIn(0)] : [roomIn(0), roomIn(1)];
 }
 
 /** Reducers are served first, so those asked for come out of the headroom. */
 export function hasRoomForMap(headroom: Amounts, maps: Phase, reducers: Phase): boolean {
   return headroom.every(
-    (amount, type) => howManyFit(maps.size[type], amount - reducers.size[type] * reducers.asked) > 0,
+    (amount, type) => howManyFit(maps.size.at(type), amount - reducers.size.at(type) * reducers.asked) > 0,
   );
 }
 
@@ -35,12 +36,12 @@ export function reducerChange(room: Amounts, share: number, maps: Phase, reducer
   const mapCount = maps.asked + maps.running;
   let allMapsFit = true;
   for (let type = 0; type < room.length; type++) {
-    allMapsFit &&= howManyFit(maps.size[type], room[type] - Math.trunc(room[type] * share)) >= mapCount;
+    allMapsFit &&= howManyFit(maps.size.at(type), room[type] - Math.trunc(room[type] * share)) >= mapCount;
   }
   let change = Number.POSITIVE_INFINITY;
   for (let type = 0; type < room.length; type++) {
-    const size = reducers.size[type];
-    const allowed = allMapsFit ? room[type] - maps.size[type] * mapCount : Math.trunc(room[type] * share);
+    const size = reducers.size.at(type);
+    const allowed = allMapsFit ? room[type] - maps.size.at(type) * mapCount : Math.trunc(room[type] * share);
     change = Math.min(change, howManyFit(size, allowed - size * (reducers.asked + reducers.running)));
   }
   return change;

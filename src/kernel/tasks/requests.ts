@@ -8,8 +8,9 @@ export type Places = Pick<AskUpdate, "nodes" | "racks" | "relax">;
 
 /** What one piece of work has asked of the scheduler, and what it holds. */
 export class Requests {
-  private ask: Ask | undefined = undefined;
-  private readonly size: Resource;
+  /** Once the scheduler has taken a request. */
+  ask: Ask | undefined = undefined;
+  readonly size: Resource;
   private readonly label: string | undefined;
 
   constructor(

@@ -20,9 +20,9 @@ export class TaskGroup implements Work {
   waitingSince: number;
   /** Hears whenever a task starts, ends or is lost. */
   follower: { leaderChanged(): void } | undefined = undefined;
-  protected readonly requests: Requests;
+  readonly requests: Requests;
   /** Copied from the order, which every task would otherwise have to fetch from memory. */
-  private readonly tasks: number;
+  readonly tasks: number;
   private readonly duration: Distribution;
   private readonly stream: Stream;
   /** The count of finished tasks at which the master next hears of them. */
