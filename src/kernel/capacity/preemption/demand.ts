@@ -23,7 +23,7 @@ export class Demand {
     unreservedPending.set(NOTHING);
     preemptable.set(NOTHING);
     if (share.asks > 0 && books !== undefined) this.addUsers(claim, books);
-    if (books !== undefined && books.leaf.activation.leftovers.size > 0) this.addAbsent(claim, books);
+    if (books !== undefined && books.leaf.activation.leftovers.size > 0) this.addLeftovers(claim, books);
     for (const child of children) {
       this.measure(child);
       pending.add(child.pending);
@@ -70,7 +70,7 @@ export class Demand {
   }
 
   /** Users whose only apps that ask are leftovers. */
-  private addAbsent(claim: Claim, books: LeafBooks): void {
+  private addLeftovers(claim: Claim, books: LeafBooks): void {
     for (const user of new Set(books.leaf.activation.leftovers.values())) {
       if (!user.shareIn(books.partition.index).asking.head.ranked)
         this.addUser(claim, books, user, undefined);
