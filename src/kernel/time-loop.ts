@@ -30,8 +30,6 @@ export class TimeLoop {
   private limit = 0;
   private beatsLeft = 0;
   private timersRanAt = 0;
-  private timers: readonly Periodic[] = [];
-  private timersMayRunAt = 0;
   private reviewAt = NEVER;
   private sampleAt: number;
   private reviewsLeft = 0;
@@ -181,18 +179,7 @@ export class TimeLoop {
       scheduler.deadline,
     );
     const { periodic } = scheduler;
-    // Timers run only at whole intervals, so most of the time none of them can come first.
-    if (next > this.timersMayRunAt || now >= this.timersMayRunAt || periodic !== this.timers) {
-      this.timers = periodic;
-      this.timersMayRunAt = NEVER;
-      for (const timer of periodic) {
-        this.timersMayRunAt = Math.min(
-          this.timersMayRunAt,
-          Math.ceil((now + 1) / timer.intervalMs) * timer.intervalMs,
-        );
-        next = Math.min(next, this.nextRun(timer, now));
-      }
-    }
+    for (let i = 0; i < periodic.length; i++) next = Math.min(next, this.nextRun(periodic[i], now));
     if (next < MAX_TIME_MS) return next;
     if (now >= MAX_TIME_MS) throw new RangeError("the run passed four years of virtual time");
     return MAX_TIME_MS;

@@ -30,7 +30,6 @@ export class AppOrder {
   private readonly unranked = new Set<CapacityAttempt>();
   /** The places in `everyone` of attempts that have moved to another leaf. */
   private readonly absent = new Map<CapacityAttempt, Place>();
-  hasAbsent = false;
   private readonly toReorder: CapacityAttempt[] = [];
   private readonly unreserved = new Resource();
 
@@ -63,13 +62,16 @@ export class AppOrder {
     this.rank(attempt);
   }
 
+  get hasAbsent(): boolean {
+    return this.absent.size > 0;
+  }
+
   /** Hadoop can activate an attempt that has moved on, and then offers it nodes through both leaves. */
   addAbsent(attempt: CapacityAttempt, user: QueueUser): void {
     const place = new Entry(attempt);
     this.key(place, attempt);
     this.everyone.place(place);
     this.absent.set(attempt, place);
-    this.hasAbsent = true;
     this.size++;
     user.activatedAttempts++;
     this.leaf.parking.alert();
@@ -79,7 +81,6 @@ export class AppOrder {
   takeBack(attempt: CapacityAttempt): void {
     this.everyone.remove(this.absent.get(attempt) as Place);
     this.absent.delete(attempt);
-    this.hasAbsent = this.absent.size > 0;
     this.size--;
     attempt.user.activatedAttempts--;
     this.add(attempt);

@@ -3,7 +3,6 @@ import type { ClusterNode } from "./node.ts";
 
 /** A position is `time * SLOTS + slot`. Slot 0 is for all that precedes a millisecond's beats. */
 const SLOTS = 2 ** 16;
-export const MOST_NODES = SLOTS - 1;
 /** With fewer nodes than slots over a whole run, this keeps positions exact in a double. */
 export const MAX_TIME_MS = 2 ** 37 - 2 ** 24;
 /** Fewer nodes than this are in the cache already. */

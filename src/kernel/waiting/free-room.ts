@@ -1,8 +1,8 @@
 import { Bitset } from "../../support/bitset.ts";
 import { ensure } from "../../support/maps.ts";
+import { LIMITS } from "../../workload/limits.ts";
 import type { Ask } from "../cluster/ask.ts";
 import { NOTHING } from "../cluster/calculator.ts";
-import { MOST_NODES } from "../cluster/heartbeats.ts";
 import type { ClusterNode, Partition } from "../cluster/node.ts";
 import type { WaitRules } from "../cluster/reasons.ts";
 import { Resource } from "../cluster/resource.ts";
@@ -32,7 +32,7 @@ export class Shape {
 
 /** The unreserved nodes of one partition that have anything free. */
 class OpenNodes {
-  readonly indexes = new Bitset(MOST_NODES);
+  readonly indexes = new Bitset(LIMITS.nodes);
   /** Where the last search succeeded. */
   witness = 0;
   /** No node had more than this at the given version. */
@@ -49,7 +49,7 @@ export class FreeRoom {
   private anyChanged = false;
   /** By node index. With the second, most nodes can be ruled out without being fetched. */
   private readonly nodes: ClusterNode[] = [];
-  private readonly freeMb = new Float64Array(MOST_NODES);
+  private readonly freeMb = new Float64Array(LIMITS.nodes);
   private readonly total = new Resource();
 
   constructor(private readonly rules: () => WaitRules) {}
@@ -110,7 +110,7 @@ export class FreeRoom {
     if (open.mostFreeAt === version && open.mostFreeMb < size.memory) return false;
     let mostFreeMb = 0;
     for (const [from, to] of [
-      [witness, MOST_NODES],
+      [witness, LIMITS.nodes],
       [0, witness],
     ]) {
       for (let index = indexes.next(from); index >= 0 && index < to; index = indexes.next(index + 1)) {
