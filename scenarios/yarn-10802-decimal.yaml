@@ -7,6 +7,8 @@ until: 10m
 nodes:
   - { count: 1, memory: 400g, vcores: 400 }
 set:
+  # In step with the node, so that as many users join at each heartbeat.
+  queuecast.am.heartbeat-interval-ms: 1000
   yarn.scheduler.capacity.root.queues: a
   yarn.scheduler.capacity.root.a.capacity: 100
   yarn.scheduler.capacity.root.a.minimum-user-limit-percent: 1

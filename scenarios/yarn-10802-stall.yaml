@@ -7,6 +7,8 @@ until: 3m
 nodes:
   - { count: 20, memory: 50g, vcores: 50, racks: 1 }
 set:
+  # In step with the small users, so that one of them asks in every second.
+  queuecast.am.heartbeat-interval-ms: 1000
   yarn.scheduler.capacity.root.queues: a,idle
   yarn.scheduler.capacity.root.a.capacity: 20
   yarn.scheduler.capacity.root.idle.capacity: 80

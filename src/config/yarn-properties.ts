@@ -41,7 +41,7 @@ export const YARN = {
   adminAcl: property("yarn.admin.acl", acl, EVERYONE, "The cluster's administrators. It gives no right to submit.", NO_EFFECT),
   monitorsEnabled: property(`${RM}scheduler.monitor.enable`, flag, false, "Turns on the Capacity Scheduler's monitors, preemption among them."),
   monitorPolicies: property(`${RM}scheduler.monitor.policies`, list, [PREEMPTION_POLICY], "The monitors' classes: preemption, queue management and queue deletion are modelled."),
-  roundMs: property("queuecast.am.heartbeat-interval-ms", long, 1000, "Time between an application master's heartbeats.", AT_START),
+  roundMs: property("queuecast.am.heartbeat-interval-ms", long, 967, "Time between an application master's heartbeats. It is out of step with the nodes', or the same nodes would always beat first after an ask.", AT_START),
 
   heartbeatScaling: property(`${RM}nodemanagers.heartbeat-interval-scaling-enable`, flag, false, "Varies a node's heartbeat with its CPU use.", NOT_MODELLED),
   portInNodeName: property("yarn.scheduler.include-port-in-node-name", flag, false, "Tells apart NodeManagers on one host.", NOT_MODELLED),

@@ -18,7 +18,7 @@ export interface Reply {
   readonly reached: number;
   /** Without another command, nothing will ever happen. */
   readonly idle: boolean;
-  /** The end of the last round in which anything could be seen to change. */
+  /** The last review at which anything could have changed. */
   readonly settledAt: number;
   readonly containers: number;
   readonly facts: readonly Fact[];
@@ -26,7 +26,15 @@ export interface Reply {
   readonly steps: readonly AnsweredStep[] | undefined;
 }
 
+/** Reasons for waiting, and queues' demand, are judged at each multiple of this. */
+export const REVIEW_MS = 1000;
+
+/** The first multiple of the interval that is later than `time`. */
+export function nextMultiple(time: number, intervalMs: number): number {
+  return (Math.floor(time / intervalMs) + 1) * intervalMs;
+}
+
 /** When the actors hear of a fact: they read round k while the kernel runs round k + 1. */
 export function answerTime(factTime: number, roundMs: number): number {
-  return (Math.floor(factTime / roundMs) + 2) * roundMs;
+  return nextMultiple(factTime, roundMs) + roundMs;
 }

@@ -143,7 +143,6 @@ export class Kernel implements WorkHost {
     // On Hadoop the kills that are due come with the move of the clock, before any request.
     this.workAwaitsTick = this.scheduler.deadline <= this.now;
     if (!this.workAwaitsTick) this.doDueWork();
-    this.ledger.review();
   }
 
   private doDueWork(): void {

@@ -1,4 +1,4 @@
-import { answerTime, type Batch, type Reply } from "./batch.ts";
+import { answerTime, type Batch, nextMultiple, REVIEW_MS, type Reply } from "./batch.ts";
 import { type Heartbeats, MAX_TIME_MS } from "./cluster/heartbeats.ts";
 import type { ClusterNode } from "./cluster/node.ts";
 import type { Periodic } from "./cluster/scheduler.ts";
@@ -10,12 +10,12 @@ import { Lookahead } from "./tasks/lookahead.ts";
 const BEATS_PER_BATCH = 100_000;
 const TRANSCRIBED_BEATS_PER_BATCH = 5_000;
 const EVENTS_PER_BATCH = 5_000;
-/** Limits that follow a change by a heartbeat or an update have moved by the end of the next round. */
+/** Limits that follow a change by a heartbeat or an update have moved by the review after the next. */
 const REVIEWS_AFTER_A_CHANGE = 2;
 const NEVER = Number.POSITIVE_INFINITY;
 
 /**
- * Moves a kernel through virtual time. Within a millisecond the order is: the end of a round, the
+ * Moves a kernel through virtual time. Within a millisecond the order is: the end of a round, the review, the
  * scheduler's timers, commands, the ends of tasks, and then periodic heartbeats by node.
  */
 export class TimeLoop {
@@ -30,6 +30,8 @@ export class TimeLoop {
   private limit = 0;
   private beatsLeft = 0;
   private timersRanAt = 0;
+  /** These two are set only after a change. */
+  private roundEndAt = NEVER;
   private reviewAt = NEVER;
   private sampleAt: number;
   private reviewsLeft = 0;
@@ -93,7 +95,8 @@ export class TimeLoop {
       }
       kernel.setTime(next);
       kernel.cluster.beforeTimers = this.timersRanAt < next;
-      if (next === this.reviewAt) this.endRound();
+      if (next === this.roundEndAt) this.endRound();
+      if (next === this.reviewAt) this.review();
       if (next === this.sampleAt) this.sample();
       if (next >= this.limit) return;
     }
@@ -142,25 +145,34 @@ export class TimeLoop {
       for (const node of [...new Set(freedNodes.splice(0))].sort((a, b) => a.index - b.index))
         this.beat(node);
     }
-    if (ledger.changed) {
-      ledger.changed = false;
-      this.reviewsLeft = REVIEWS_AFTER_A_CHANGE;
-      if (this.reviewAt === NEVER) this.reviewAt = this.roundEnd();
-    }
+    if (ledger.changed) this.noteChange();
     if (--this.beatsLeft === 0) this.limit = Math.min(this.limit, this.roundEnd());
+  }
+
+  private noteChange(): void {
+    const { ledger, now } = this.kernel;
+    ledger.changed = false;
+    this.reviewsLeft = REVIEWS_AFTER_A_CHANGE;
+    if (this.roundEndAt === NEVER) this.roundEndAt = this.roundEnd();
+    if (this.reviewAt === NEVER) this.reviewAt = nextMultiple(now, REVIEW_MS);
   }
 
   private endRound(): void {
     const { kernel, roundMs } = this;
     const { ledger, now } = kernel;
+    this.roundEndAt = NEVER;
     kernel.endRound();
-    if (ledger.changed) this.reviewsLeft = REVIEWS_AFTER_A_CHANGE;
-    ledger.changed = false;
-    this.settledAt = now;
-    this.reviewAt = --this.reviewsLeft > 0 ? now + roundMs : NEVER;
+    if (ledger.changed) this.noteChange();
     // The actors answer a round's facts in the round after the next.
     if (ledger.facts.length > 0) this.limit = Math.min(this.limit, answerTime(ledger.facts[0].time, roundMs));
     if (ledger.events.size >= EVENTS_PER_BATCH) this.limit = now;
+  }
+
+  private review(): void {
+    const { ledger, now } = this.kernel;
+    ledger.review();
+    this.settledAt = now;
+    this.reviewAt = --this.reviewsLeft > 0 ? now + REVIEW_MS : NEVER;
   }
 
   private sample(): void {
@@ -172,6 +184,7 @@ export class TimeLoop {
     if (this.limit === NEVER && wheel.running === 0 && this.isIdle()) this.limit = this.roundEnd();
     let next = Math.min(
       this.limit,
+      this.roundEndAt,
       this.reviewAt,
       this.sampleAt,
       this.nextCommandAt,
@@ -194,13 +207,13 @@ export class TimeLoop {
     const { scheduler, wheel } = this.kernel;
     return (
       wheel.running === 0 &&
-      Math.min(this.nextCommandAt, this.reviewAt, scheduler.deadline) === NEVER &&
+      Math.min(this.nextCommandAt, this.roundEndAt, this.reviewAt, scheduler.deadline) === NEVER &&
       !this.beats.anyAwake &&
       scheduler.periodic.every(({ dueAt }) => dueAt === NEVER)
     );
   }
 
   private roundEnd(): number {
-    return (Math.floor(this.kernel.now / this.roundMs) + 1) * this.roundMs;
+    return nextMultiple(this.kernel.now, this.roundMs);
   }
 }

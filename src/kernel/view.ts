@@ -74,7 +74,7 @@ export interface QueueView extends Usage {
   readonly state: QueueState | "REMOVED";
   readonly guarantee: Amounts;
   readonly maximum: Amounts;
-  /** How long demand was above the maximum, and by how much at most, as seen at the ends of rounds. */
+  /** How long demand was above the maximum, and by how much at most, as seen at each review. */
   readonly overMaximumMs: number;
   readonly peakOverMaximumMb: number;
 }

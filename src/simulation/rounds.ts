@@ -1,5 +1,5 @@
 import type { Cast } from "../actors/cast.ts";
-import { answerTime, type Reply } from "../kernel/batch.ts";
+import { answerTime, nextMultiple, type Reply } from "../kernel/batch.ts";
 import type { TimedCommand } from "../kernel/commands.ts";
 import { type Fact, isAboutQueues } from "../kernel/facts.ts";
 import type { Link } from "../link/link.ts";
@@ -55,11 +55,11 @@ export class Rounds {
     return this.last?.settledAt ?? 0;
   }
 
-  /** Moves on by at least one round, or to `limit` if that is sooner. `limit` may be Infinity. */
+  /** Moves on at least to the end of the round, or to `limit` if that is sooner. `limit` may be Infinity. */
   async advance(limit: number): Promise<void> {
     const { roundMs } = this;
     const { bus } = this.cast;
-    const roundEnd = Math.min(this.frontier + roundMs, limit);
+    const roundEnd = Math.min(nextMultiple(this.frontier, roundMs), limit);
     bus.clock.now = this.frontier;
     let busy = this.tellDueFacts();
     while (bus.awaitsQueues || bus.clock.nextAt < roundEnd) {

@@ -2,7 +2,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type Observable, Subject } from "rxjs";
 import { Cast } from "../actors/cast.ts";
 import { readClusterSettings } from "../config/cluster-settings.ts";
-import type { Reply } from "../kernel/batch.ts";
+import { nextMultiple, REVIEW_MS, type Reply } from "../kernel/batch.ts";
 import type { EventChunk, EventType } from "../kernel/event-log.ts";
 import type { AnsweredStep } from "../kernel/steps/transcript.ts";
 import type { AppRecord, ClusterView, ViewPart } from "../kernel/view.ts";
@@ -71,7 +71,6 @@ export class Run {
   /** The run in the oracle's protocol, with every heartbeat spelled out. Subscribe before the run starts. */
   readonly steps$ = new Subject<AnsweredStep>();
 
-  private readonly roundMs: number;
   private inspections: Inspection[] = [];
   private outcome: Promise<Outcome> | undefined = undefined;
   private finished = false;
@@ -81,20 +80,18 @@ export class Run {
   constructor(
     readonly scenario: Scenario,
     private readonly options: RunOptions = {},
-  ) {
-    this.roundMs = readClusterSettings(scenario.site).roundMs;
-  }
+  ) {}
 
   /** Only these kinds of event, which costs less than filtering `events$`. */
   eventsOf<Type extends EventType>(...types: Type[]): Observable<EventOf<Type>> {
     return this.stream.of(types);
   }
 
-  /** The state at the first end of a round that is not before `atMs` and still to come, or else at the run's end. */
+  /** The state at the first whole second that is not before `atMs` and still to come, or else at the run's end. */
   inspect(atMs = 0, parts: readonly ViewPart[] = []): Promise<ClusterView> {
     return new Promise((resolve) => {
       if (this.finished) resolve(this.execute().then(({ view }) => view));
-      else this.inspections.push({ atMs: Math.ceil(atMs / this.roundMs) * this.roundMs, parts, resolve });
+      else this.inspections.push({ atMs: Math.ceil(atMs / REVIEW_MS) * REVIEW_MS, parts, resolve });
     });
   }
 
@@ -129,23 +126,22 @@ export class Run {
   private async drive(link: Link): Promise<Outcome> {
     const { signal, maxStepMs = NEVER, parts = [] } = this.options;
     const { untilMs = NEVER } = this.scenario;
-    const { roundMs } = this;
+    const { roundMs } = readClusterSettings(this.scenario.site);
     const cast = new Cast(this.scenario.site);
     const rounds = new Rounds(cast, link, roundMs, {
       wantedEvents: () => this.stream.wanted,
       heard: (reply) => this.heard(reply),
     });
     this.setOff(cast);
-    const stepMs = Math.max(1, Math.floor(maxStepMs / roundMs)) * roundMs;
+    const stepMs = Math.max(1, Math.floor(maxStepMs / REVIEW_MS)) * REVIEW_MS;
     // With `until`, the clock runs on after the last event, and the run may still turn out to be stuck.
     const goesOn = (): boolean =>
       rounds.frontier < untilMs && !signal?.aborted && !(rounds.isOver && untilMs === NEVER);
     while (goesOn()) {
-      const nextInspection = this.inspections.reduce((first, { atMs }) => Math.min(first, atMs), NEVER);
-      await rounds.advance(
-        Math.min(untilMs, rounds.frontier + stepMs, Math.max(nextInspection, rounds.frontier + roundMs)),
-      );
-      if (nextInspection <= rounds.frontier && goesOn()) await this.serveInspections(rounds, link);
+      const wantedAt = this.inspections.reduce((first, { atMs }) => Math.min(first, atMs), NEVER);
+      const nextInspection = Math.max(wantedAt, nextMultiple(rounds.frontier, REVIEW_MS));
+      await rounds.advance(Math.min(untilMs, rounds.frontier + stepMs, nextInspection));
+      if (nextInspection === rounds.frontier && goesOn()) await this.serveInspections(rounds, link);
     }
     await rounds.catchUp();
     const reachedUntil = rounds.frontier >= untilMs;

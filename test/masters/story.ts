@@ -14,11 +14,12 @@ export interface Life {
 export const CS = "yarn.scheduler.capacity";
 
 /**
- * The first node beats on each whole second and grants all that fits. A master hears of anything in the
+ * Masters and the first node beat on each whole second, and it grants all that fits. A master hears of anything in the
  * second after the next, so an app submitted at 0 gets its master at 0 and its first tasks at 2.
  */
 export function cluster({ set, ...rest }: { set?: object; [key: string]: unknown }) {
   const prompt = {
+    "queuecast.am.heartbeat-interval-ms": 1000,
     [`${CS}.per-node-heartbeat.maximum-offswitch-assignments`]: 100,
     [`${CS}.maximum-am-resource-percent`]: 1,
   };

@@ -217,3 +217,26 @@ test("a running app that a move leaves behind the AM limit waits for that, and i
     events.findLast((event) => event.type === "app.waiting" && event.app === app).reason;
   expect([reasonOf(1), reasonOf(2)]).toEqual(["user-limit", "am-limit"]);
 });
+
+test("light work is spread over all nodes, though every app is submitted on a whole second", async () => {
+  const { events } = await runWithEvents({
+    nodes: [{ count: 200, memory: "32g", vcores: 32 }],
+    until: "10m",
+    workload: [{ user: "ana", every: "2s", stages: tasks(10, "1m", "3g") }],
+  });
+  const grants = events.filter(({ type }) => type === "container.allocated");
+  expect(new Set(grants.map(({ node }) => node)).size).toBe(200);
+  expect(timesOf(events, "container.reserved").length).toBeLessThan(grants.length / 100);
+});
+
+test("looking at a run, which stops it within a round, changes nothing", async () => {
+  const scenario = {
+    nodes: NODES,
+    until: "3m",
+    workload: [{ user: "u", users: 5, think: "3s", stages: [...tasks(30, "4s"), ...tasks(3, "2s", "3g")] }],
+  };
+  const run = simulate(await loadScenario({ scenario }), { transport: "inline" });
+  const views = Promise.all(Array.from({ length: 100 }, (_, at) => run.inspect(1500 * at + 1)));
+  expect(await run.start()).toEqual((await runWithEvents(scenario)).summary);
+  expect((await views).slice(0, 4).map(({ time }) => time)).toEqual([1000, 2000, 4000, 5000]);
+});

@@ -21,7 +21,7 @@ export const MOVED = 2;
 /** The figures that every container changes. As fields of objects, V8 would box each of them apart. */
 export class AccountTable {
   rows = new Float64Array(0);
-  /** By account: what postings have done since the last round's end, as bits. */
+  /** By account: what postings have done since the last review, as bits. */
   changed = new Uint8Array(0);
   private parents = new Int32Array(0);
   private size = 0;

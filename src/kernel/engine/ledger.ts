@@ -200,7 +200,7 @@ export class Ledger implements Observer {
     if (this.touched.length > 0) this.settleTouched();
   }
 
-  /** Judges the round that has just ended. */
+  /** Judges the second that has just ended. */
   review(): void {
     this.journal.post();
     this.waiting.review(this.queues.review(this.clock.now), this.clock.now);

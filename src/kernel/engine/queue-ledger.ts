@@ -28,7 +28,7 @@ export class QueueEntry {
     readonly account: Account,
   ) {}
 
-  /** Adds its account to the list, once a round, and with `below` those of all its descendants. */
+  /** Adds its account to the list, once a review, and with `below` those of all its descendants. */
   disturb(below: boolean, now: number, list: Account[]): void {
     if (this.disturbedAt === now) return;
     this.disturbedAt = now;
@@ -91,7 +91,7 @@ export class QueueLedger {
     this.limitsAreStale = true;
   }
 
-  /** Returns the queues that changed in the round, and those below one that did and whose maximum could bind. */
+  /** Returns the queues that changed since the last review, and those below one of them whose maximum could bind. */
   review(now: number): Account[] {
     const { limitsAreStale, entries, accountIds, overMaximum } = this;
     const announcing = this.events.wants(QUEUE_STATE);

@@ -1,5 +1,6 @@
 import { ROOT } from "../../config/queue-path.ts";
 import { ensure } from "../../support/maps.ts";
+import { REVIEW_MS } from "../batch.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 import { REASONS } from "../cluster/reasons.ts";
 import type { Scheduler } from "../cluster/scheduler.ts";
@@ -54,7 +55,7 @@ export class Historian {
     private readonly scheduler: Scheduler,
     private readonly expectedMs: number,
   ) {
-    const sheet = (): GrowingSheet => new GrowingSheet(cluster.settings.roundMs);
+    const sheet = (): GrowingSheet => new GrowingSheet(REVIEW_MS);
     this.sheets = { cluster: sheet(), queues: sheet(), users: sheet() };
     this.reserve();
   }

@@ -9,7 +9,7 @@ const ROW = 3;
 /** A value of LISTED: something besides the sums has changed that bears on the user's limit. */
 const DISTURBED = 2;
 
-/** What each user came to hold in each leaf in this round, on balance. A busy user mostly gets back what ended. */
+/** What each user came to hold in each leaf since the last review, on balance. A busy user mostly gets back what ended. */
 export class Gains {
   private rows = new Float64Array(0);
   private readonly tenancies: Tenancy[] = [];
@@ -37,7 +37,7 @@ export class Gains {
     this.rows[id * ROW + LISTED] = DISTURBED;
   }
 
-  /** The tenancies whose position moved. It starts the next round. */
+  /** The tenancies whose position moved. It starts the sums again. */
   takeChanged(): Tenancy[] {
     const { rows, listed } = this;
     const changed: Tenancy[] = [];

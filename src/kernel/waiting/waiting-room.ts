@@ -17,7 +17,7 @@ const NO_REASON = rankOf(undefined);
 const NO_LINES: readonly Line[] = [];
 
 interface LinesOfShape {
-  /** What the nodes said of the shape at the last round's end. */
+  /** What the nodes said of the shape at the last review. */
   rank: number;
   readonly lines: Set<Line>;
 }
@@ -39,7 +39,7 @@ function anyOf<T>(members: ReadonlySet<T>): T {
 
 /**
  * Charges each app's waiting to reasons. A reason is judged when an app starts to wait for something new,
- * and again at the end of each round, once for a line and once for each user whose position moved.
+ * and again at each review, once for a line and once for each user whose position moved.
  */
 export class WaitingRoom {
   readonly room: FreeRoom;
