@@ -70,35 +70,47 @@ export class TimeLoop {
   }
 
   private run(pause: boolean): void {
-    const { kernel, beats, lookahead } = this;
-    const { wheel } = kernel;
+    const { kernel } = this;
     for (;;) {
       const { now } = kernel;
       if (this.timersRanAt < now) this.runTimers(now);
       if (this.nextCommandAt === now) this.runCommands(now);
       if (pause && this.nextCommandAt === NEVER) return;
-      if (wheel.nextAt === now && now >= lookahead.dueAt) lookahead.run();
-      while (wheel.nextAt === now) {
-        wheel.advance();
-        this.followUp();
-      }
-      let next = this.nextInstant();
-      for (
-        let node = beats.nextBefore(next, this.visitAll);
-        node;
-        node = beats.nextBefore(next, this.visitAll)
-      ) {
-        kernel.setTime(beats.time);
-        this.beat(node);
-        this.followUp();
-        next = this.nextInstant();
-      }
-      kernel.setTime(next);
+      const next = this.runToAppointment();
       kernel.cluster.beforeTimers = this.timersRanAt < next;
       if (next === this.roundEndAt) this.endRound();
       if (next === this.reviewAt) this.review();
       if (next === this.sampleAt) this.sample();
       if (next >= this.limit) return;
+    }
+  }
+
+  /** Ends tasks and runs heartbeats, up to the next time at which anything else is due. It returns that time. */
+  private runToAppointment(): number {
+    const { kernel, beats, lookahead, visitAll } = this;
+    const { wheel, scheduler } = kernel;
+    let appointment = NEVER;
+    let firm = false;
+    for (;;) {
+      if (wheel.nextAt === kernel.now) {
+        if (kernel.now >= lookahead.dueAt) lookahead.run();
+        wheel.advance();
+        this.followUp();
+        continue;
+      }
+      if (!firm) {
+        appointment = this.nextAppointment();
+        firm = this.isFirm(appointment);
+      }
+      const { deadline } = scheduler;
+      if (deadline < appointment) appointment = deadline;
+      const next = Math.min(wheel.nextAt, appointment);
+      const node = beats.nextBefore(next, visitAll);
+      kernel.setTime(beats.time);
+      if (node !== undefined) {
+        this.beat(node);
+        this.followUp();
+      } else if (next === appointment) return next;
     }
   }
 
@@ -179,23 +191,23 @@ export class TimeLoop {
     this.sampleAt = this.kernel.historian?.sample(this.kernel.now) ?? NEVER;
   }
 
-  private nextInstant(): number {
+  private nextAppointment(): number {
     const { scheduler, wheel, now } = this.kernel;
     if (this.limit === NEVER && wheel.running === 0 && this.isIdle()) this.limit = this.roundEnd();
-    let next = Math.min(
-      this.limit,
-      this.roundEndAt,
-      this.reviewAt,
-      this.sampleAt,
-      this.nextCommandAt,
-      wheel.nextAt,
-      scheduler.deadline,
-    );
-    const { periodic } = scheduler;
-    for (let i = 0; i < periodic.length; i++) next = Math.min(next, this.nextRun(periodic[i], now));
+    let next = Math.min(this.limit, this.roundEndAt, this.reviewAt, this.sampleAt, this.nextCommandAt);
+    for (const timer of scheduler.periodic) next = Math.min(next, this.nextRun(timer, now));
     if (next < MAX_TIME_MS) return next;
     if (now >= MAX_TIME_MS) throw new RangeError("the run passed four years of virtual time");
     return MAX_TIME_MS;
+  }
+
+  /** Whether no change could make anything due before this time. */
+  private isFirm(appointment: number): boolean {
+    const { scheduler, now } = this.kernel;
+    if (this.reviewAt === NEVER || this.roundEndAt === NEVER) return false;
+    for (const { intervalMs } of scheduler.periodic)
+      if (nextMultiple(now, intervalMs) < appointment) return false;
+    return true;
   }
 
   private nextRun({ dueAt, intervalMs }: Periodic, now: number): number {

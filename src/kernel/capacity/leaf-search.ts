@@ -1,4 +1,4 @@
-import { NOTHING } from "../cluster/calculator.ts";
+import { type Calculator, NOTHING } from "../cluster/calculator.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 import type { Resource } from "../cluster/resource.ts";
 import type { CapacityAttempt } from "./attempt.ts";
@@ -19,6 +19,7 @@ export class LeafSearch {
   private pass = 0;
 
   constructor(
+    private readonly calculator: Calculator,
     private readonly proposal: Proposal,
     private readonly queueLimit: QueueLimit,
     private readonly userCheck: UserCheck,
@@ -31,7 +32,7 @@ export class LeafSearch {
     leaf.order.reorder();
     if (leaf.order.size === 0) return this.park(books, false);
     const ceiling = queueLimit.ceiling(share, proposal.borrowing);
-    proposal.headroom = books.headroom.set(ceiling).subtract(share.used);
+    proposal.headroom = this.calculator.difference(share.room, ceiling, share.used);
     const limit = books.limitWhen(proposal.borrowing);
     if (queueLimit.isReached(share, ceiling)) {
       if (leaf.mayLeadWithReservation) return this.walkEveryone(books, node, limit, ceiling);
@@ -49,14 +50,15 @@ export class LeafSearch {
     const { leaf, share, asking } = books;
     const { walk } = this;
     const { borrowing } = this.proposal;
-    leaf.noteVisit(share.limit, limit, this.pass);
-    const bound = borrowing ? ANY_LOAD : leaf.order.boundOf(limit.current());
+    leaf.parking.setLimit(share.limit, this.pass);
+    const unweighted = limit.current();
+    const bound = borrowing ? ANY_LOAD : leaf.order.boundOf(unweighted);
     let at = walk.start(borrowing ? leaf.books[0].asking : asking, bound);
     let allRefused = true;
     while (at !== undefined) {
       const attempt = at.item;
       const { user } = attempt;
-      const outcome = this.toAttempt(attempt, leaf, user, node, limit.forWeight(user.weight));
+      const outcome = this.toAttempt(attempt, leaf, user, node, limit.times(user.weight));
       if (outcome === "proposed" || outcome === "queue-limit") {
         leaf.noteWalkedTo(attempt);
         return outcome;
@@ -114,7 +116,8 @@ export class LeafSearch {
         user.shares[index].refusedAt = leaf.users.version;
         continue;
       }
-      leaf.noteVisit(share.limit, limit, this.pass);
+      leaf.parking.setLimit(share.limit, this.pass);
+      limit.consult();
       leaf.noteWalkedTo(attempt);
       if (attempt.shareIn(asked).asks === 0) continue;
       const outcome = this.toAttempt(attempt, leaf, user, node, limit.forWeight(user.weight));

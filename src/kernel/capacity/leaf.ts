@@ -21,8 +21,6 @@ export class LeafBooks {
   readonly partition: Partition;
   /** The activated attempts with something pending here, by user. */
   readonly asking = new GroupedRanking<CapacityAttempt>();
-  /** Within a pass: the room below the leaf's ceiling. */
-  readonly headroom = new Resource();
 
   /** The float sum of the users' shares of the partition. */
   usageRatio = 0;
@@ -196,12 +194,6 @@ export class LeafQueue extends CapacityQueue {
       if (attempt.pendingMaster !== undefined) this.activation.remove(attempt.pendingMaster);
       this.activation.add(attempt);
     }
-  }
-
-  /** What a pass does to the leaf by reaching an app whose user it knows. */
-  noteVisit(limit: Resource, userLimit: UserLimit, pass: number): void {
-    this.parking.setLimit(limit, pass);
-    userLimit.consult();
   }
 
   welcome(attempt: CapacityAttempt): void {

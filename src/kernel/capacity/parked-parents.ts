@@ -1,7 +1,7 @@
 import { Resource } from "../cluster/resource.ts";
-import type { Context } from "./context.ts";
 import { ALERT, PARKED, parkAmongSiblings } from "./passes.ts";
 import type { QueueShare } from "./queue.ts";
+import { type Arithmetic, handDown, measureRoom } from "./queue-limit.ts";
 
 /**
  * Lets passes go by a parent in the default partition that is at its maximum, or whose children are all parked.
@@ -9,9 +9,9 @@ import type { QueueShare } from "./queue.ts";
  */
 export class ParkedParents {
   count = 0;
-  private readonly limit = new Resource();
+  private readonly rounded = new Resource();
 
-  constructor(private readonly context: Pick<Context, "calculator" | "cluster" | "minimum">) {}
+  constructor(private readonly context: Arithmetic) {}
 
   /** After a visit that came to nothing. */
   parkIfIdle(share: QueueShare, pass: number): void {
@@ -34,13 +34,11 @@ export class ParkedParents {
     this.settle(share.parent);
     const pass = share.entry.load === PARKED ? share.parent.passes?.lastBy(share.entry) : undefined;
     if (pass === undefined || pass.number <= share.visitedBy) return;
-    const { calculator, cluster, minimum } = this.context;
-    const { used, max } = share;
+    const { context } = this;
     share.visitedBy = pass.number;
-    if (calculator.compare(cluster.total, used, max) >= 0) return;
-    const limit = calculator.roundDown(this.limit.set(pass.room).add(used), minimum);
-    if (calculator.compare(cluster.total, limit, max) > 0) limit.set(max);
-    share.passes?.add(pass.number, limit.subtract(used), undefined);
+    if (context.calculator.compare(context.cluster.total, share.used, share.max) >= 0) return;
+    handDown(pass.room, share, context);
+    share.passes?.add(pass.number, measureRoom(share, context), undefined);
   }
 
   /** Call before anything changes at or below a parent, and before it is visited. It goes for its ancestors too. */
@@ -59,7 +57,7 @@ export class ParkedParents {
     const { calculator } = this.context;
     return (
       calculator.fitsBeside(minimum, used, max) &&
-      calculator.fits(used, calculator.roundDown(this.limit.set(used), minimum))
+      calculator.fits(used, calculator.roundDown(this.rounded.set(used), minimum))
     );
   }
 }

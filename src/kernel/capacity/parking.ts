@@ -6,6 +6,7 @@ import { Dismissal } from "./dismissal.ts";
 import type { LeafQueue } from "./leaf.ts";
 import { ALERT, NEEDS_ROOM, PARKED, parkAmongSiblings } from "./passes.ts";
 import type { QueueShare } from "./queue.ts";
+import { handDown } from "./queue-limit.ts";
 
 /**
  * Lets passes go by a leaf that can take nothing until it changes. It also keeps the one thing that such a pass
@@ -27,14 +28,14 @@ export class Parking {
 
   /** What the leaf could have used when a pass last reached its apps. */
   currentLimit(): Resource {
-    const { calculator, minimum, parkedParents } = this.context;
+    const { parkedParents } = this.context;
     this.settleDismissals();
     if (parkedParents.count > 0) parkedParents.settle(this.leaf.booksIn(0).share.parent);
     for (let at = 0; at < this.reachable.length; at++) {
-      const { parent, entry, used, limit } = this.reachable[at];
-      const pass = parent?.passes?.lastBy(entry);
+      const share = this.reachable[at];
+      const pass = share.parent?.passes?.lastBy(share.entry);
       if (pass === undefined || pass.number <= this.setBy) continue;
-      this.setLimit(calculator.roundDown(limit.set(pass.room).add(used), minimum), pass.number);
+      this.setLimit(handDown(pass.room, share, this.context), pass.number);
     }
     return this.limit;
   }

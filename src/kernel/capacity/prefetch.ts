@@ -21,7 +21,7 @@ export function prefetchBooks(containers: readonly Container<CapacityAttempt>[],
         share.entry.minor |
         share.baseline.vcores |
         share.max.vcores |
-        share.limit.vcores |
+        share.room.vcores |
         userLimit.limit.vcores;
   }
   return sum;

@@ -94,7 +94,7 @@ export class Proposal {
     const { reserved } = attempt.shareIn(node.partition.index);
     return (
       config.reservationsContinueLooking &&
-      calculator.fits(resource, this.amount.set(this.headroom).add(reserved))
+      calculator.fits(calculator.difference(this.amount, resource, reserved), this.headroom)
     );
   }
 
@@ -159,7 +159,7 @@ export class Proposal {
     const { calculator, cluster } = this.context;
     const { headroom, userExcess } = this;
     if (userExcess === NOTHING && calculator.fits(size, headroom)) return undefined;
-    const queueExcess = this.amount.set(size).subtract(headroom);
+    const queueExcess = calculator.difference(this.amount, size, headroom);
     const larger = calculator.compare(cluster.total, queueExcess, userExcess) >= 0 ? queueExcess : userExcess;
     return calculator.anyPositive(larger) ? larger : undefined;
   }

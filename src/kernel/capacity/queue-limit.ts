@@ -3,26 +3,30 @@ import { Resource } from "../cluster/resource.ts";
 import type { Context } from "./context.ts";
 import type { QueueShare } from "./queue.ts";
 
+export type Arithmetic = Pick<Context, "calculator" | "cluster" | "minimum">;
+
+/** Sets a queue's `limit` to what it holds plus the room that its parent has left. */
+export function handDown(
+  room: Resource,
+  { limit, used }: QueueShare,
+  { calculator, minimum }: Arithmetic,
+): Resource {
+  return calculator.roundedSum(limit, room, used, minimum);
+}
+
+/** Sets a parent's `room` to what its `limit` and its maximum leave for its children. */
+export function measureRoom(
+  { room, limit, max, used }: QueueShare,
+  { calculator, cluster }: Arithmetic,
+): Resource {
+  return calculator.difference(room, calculator.compare(cluster.total, limit, max) > 0 ? max : limit, used);
+}
+
 /** How much a queue may hold: its own maximum, and what its ancestors' maximums leave for it. */
 export class QueueLimit {
   private readonly unreserved = new Resource();
 
   constructor(private readonly context: Context) {}
-
-  /** Lowers a parent's `limit` to its maximum, before its children are given theirs. */
-  capAtMaximum({ limit, max }: QueueShare): void {
-    if (this.context.calculator.compare(this.context.cluster.total, limit, max) > 0) limit.set(max);
-  }
-
-  /** Sets the child's `limit` to what it holds plus what its parent has left, less what siblings are owed. */
-  handDown(parent: QueueShare, child: QueueShare): void {
-    const limit = child.limit
-      .set(parent.limit)
-      .subtract(parent.blocked)
-      .subtract(parent.used)
-      .add(child.used);
-    this.context.calculator.roundDown(limit, this.context.minimum);
-  }
 
   /** In a borrowed partition no maximum applies. */
   ceiling({ max, limit, partition }: QueueShare, borrowing: boolean): Resource {
@@ -40,7 +44,11 @@ export class QueueLimit {
     return (
       config.reservationsContinueLooking &&
       calculator.compare(cluster.total, reserved, NOTHING) > 0 &&
-      calculator.compare(cluster.total, this.unreserved.set(share.used).subtract(reserved), ceiling) < 0
+      calculator.compare(
+        cluster.total,
+        calculator.difference(this.unreserved, share.used, reserved),
+        ceiling,
+      ) < 0
     );
   }
 

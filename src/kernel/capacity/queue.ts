@@ -50,8 +50,10 @@ export class QueueShare {
   satisfiedStep = 0;
   measure = this.baseline;
 
-  /** Within a pass: what the ancestors leave for this queue, and the room kept for children that it did not suit. */
+  /** Within a pass: what the ancestors leave for this queue, and how much of that it has left to give. */
   readonly limit = new Resource();
+  readonly room = new Resource();
+  /** What a parent keeps back for the children that the room did not suit. */
   readonly blocked = new Resource();
 
   constructor(

@@ -9,7 +9,7 @@ import { ANY_LOAD } from "./order/ranking.ts";
 import { ALERT, NEEDS_ROOM, PARKED } from "./passes.ts";
 import type { Outcome, Proposal } from "./proposal.ts";
 import type { CapacityQueue, QueueShare } from "./queue.ts";
-import { QueueLimit } from "./queue-limit.ts";
+import { handDown, measureRoom, QueueLimit } from "./queue-limit.ts";
 import type { Trail } from "./trail.ts";
 import { UserCheck } from "./user-check.ts";
 
@@ -33,7 +33,7 @@ export class Search {
     this.trail = proposal.sleep.trail;
     this.queueLimit = new QueueLimit(context);
     this.userCheck = new UserCheck(context);
-    this.inLeaf = new LeafSearch(proposal, this.queueLimit, this.userCheck);
+    this.inLeaf = new LeafSearch(context.calculator, proposal, this.queueLimit, this.userCheck);
   }
 
   /** A non-exclusive partition that none of its own requests want is offered to those with no label. */
@@ -92,42 +92,55 @@ export class Search {
 
   private inParent(share: QueueShare, node: Node): Outcome {
     const { queueLimit } = this;
-    const { reservedByMetrics } = share.queue;
     const ceiling = queueLimit.ceiling(share, this.proposal.borrowing);
-    if (queueLimit.isReached(share, ceiling) && !queueLimit.isRelievedBy(reservedByMetrics, share, ceiling)) {
-      if (reservedByMetrics.isZero) share.entry.setLoad(NEEDS_ROOM);
-      return "passed";
+    if (queueLimit.isReached(share, ceiling)) {
+      const { reservedByMetrics } = share.queue;
+      if (!queueLimit.isRelievedBy(reservedByMetrics, share, ceiling)) {
+        if (reservedByMetrics.isZero) share.entry.setLoad(NEEDS_ROOM);
+        return "passed";
+      }
     }
-    queueLimit.capAtMaximum(share);
-    share.blocked.set(NOTHING);
     return this.amongChildren(share, node);
   }
 
   private amongChildren(share: QueueShare, node: Node): Outcome {
-    const { calculator, cluster, minimum } = this.context;
+    const { context } = this;
+    const { calculator, cluster, minimum } = context;
     const { borrowing } = this.proposal;
+    const room = measureRoom(share, context);
     // With less room than this, whether a pass reaches a parked leaf's apps differs from leaf to leaf.
-    let passesParked = share.parkedChildren > 0 && !borrowing && calculator.fits(minimum, this.roomIn(share));
+    let passesParked = share.parkedChildren > 0 && !borrowing && calculator.fits(minimum, room);
     let bound = passesParked ? NEEDS_ROOM : this.boundIn(share);
     let outcome: Outcome = "passed";
     const children = borrowing ? share.borrowing : share.asking;
-    let roomMb = this.plainRoomMb(share);
+    let roomMb = this.plainRoomMb(room);
     for (let at = children.firstWithin(bound); at !== undefined; at = children.after(at, bound)) {
       const child = at.item;
-      if (roomMb >= 0 && this.isDismissed(child, roomMb, node)) continue;
-      const answer = this.inChild(share, child, node, roomMb);
-      if (answer === "passed") continue;
-      if (passesParked) share.passes?.add(this.passes, this.roomIn(share), at);
+      const { books } = child;
+      if (books === undefined) {
+        if (child.entry.load === PARKED) context.parkedParents.unpark(child);
+      } else if (roomMb >= 0 && this.isDismissed(child, roomMb, node)) continue;
+      handDown(room, child, context);
+      const answer = books === undefined ? this.inParent(child, node) : this.visit(books, node, roomMb);
+      if (answer === "passed") {
+        if (books === undefined) context.parkedParents.parkIfIdle(child, this.passes);
+        continue;
+      }
+      if (passesParked) share.passes?.add(this.passes, room, at);
       if (answer === "proposed") return answer;
       // The room that the child could not use is kept from those behind it.
+      if (outcome === "passed") share.blocked.set(NOTHING);
       outcome = answer;
       passesParked = false;
-      const room = child.books === undefined ? child.blocked : child.books.headroom;
-      if (calculator.compare(cluster.total, room, NOTHING) >= 0) share.blocked.add(room);
+      const unused = books === undefined ? child.blocked : child.room;
+      if (calculator.compare(cluster.total, unused, NOTHING) >= 0) {
+        share.blocked.add(unused);
+        room.subtract(unused);
+      }
       bound = this.boundIn(share);
-      roomMb = this.plainRoomMb(share);
+      roomMb = this.plainRoomMb(room);
     }
-    if (passesParked) share.passes?.add(this.passes, this.roomIn(share), undefined);
+    if (passesParked) share.passes?.add(this.passes, room, undefined);
     // Under the dominant calculator, a parent with no room above it may still hand some of one type down.
     if (bound === ALERT && !calculator.dominant && !children.anyWithin(ALERT))
       share.entry.setLoad(NEEDS_ROOM);
@@ -135,35 +148,19 @@ export class Search {
   }
 
   /** Where a parent has nothing left, each child is at its ceiling. */
-  private boundIn(share: QueueShare): number {
-    const { limit, blocked, used, partition } = share;
+  private boundIn({ room, partition }: QueueShare): number {
     const { calculator, minimum, oddSizes } = this.context;
     if (partition.index > 0) return ANY_LOAD;
     const hasRoom = calculator.dominant
-      ? calculator.anyPositive(this.roomIn(share).subtract(blocked))
-      : limit.memory - blocked.memory - used.memory >= (oddSizes ? 1 : minimum.memory);
+      ? calculator.anyPositive(room)
+      : room.memory >= (oddSizes ? 1 : minimum.memory);
     return hasRoom ? ANY_LOAD : ALERT;
   }
 
-  private inChild(parent: QueueShare, child: QueueShare, node: Node, roomMb: number): Outcome {
-    this.queueLimit.handDown(parent, child);
-    if (child.books !== undefined) return this.visit(child.books, node, roomMb);
-    const { parkedParents } = this.context;
-    if (child.entry.load === PARKED) parkedParents.unpark(child);
-    const outcome = this.inParent(child, node);
-    if (outcome === "passed") parkedParents.parkIfIdle(child, this.passes);
-    return outcome;
-  }
-
-  private roomIn({ limit, used }: QueueShare): Resource {
-    return this.amount.set(limit).subtract(used);
-  }
-
-  /** The whole minimum allocations that a parent has left, or less than zero where no `Dismissal` can tell. */
-  private plainRoomMb({ limit, blocked, used }: QueueShare): number {
+  /** The whole minimum allocations in a parent's room, or less than zero where no `Dismissal` can tell. */
+  private plainRoomMb({ memory }: Resource): number {
     if (!this.dismissing) return -1;
-    const roomMb = limit.memory - blocked.memory - used.memory;
-    return roomMb <= 0 ? roomMb : roomMb - (roomMb % this.context.minimum.memory);
+    return memory <= 0 ? memory : memory - (memory % this.context.minimum.memory);
   }
 
   private isDismissed({ whenFull, whenTight }: QueueShare, roomMb: number, node: Node): boolean {

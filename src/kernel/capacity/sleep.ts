@@ -1,5 +1,6 @@
 import type { Ask } from "../cluster/ask.ts";
-import type { Heartbeats, Lane } from "../cluster/heartbeats.ts";
+import type { Heartbeats } from "../cluster/heartbeats.ts";
+import type { Lane } from "../cluster/lane.ts";
 import type { ClusterNode } from "../cluster/node.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
@@ -40,7 +41,10 @@ export class Sleep {
     private readonly replay: (node: Node) => void,
   ) {
     this.heartbeats = context.cluster.heartbeats;
-    this.free = context.cluster.partitions.map(() => this.heartbeats.createLane());
+    const { partitions } = context.cluster;
+    // With labels, even a beat that the trail covers may first have to replay another partition's.
+    this.free = partitions.map(() => this.heartbeats.createLane(partitions.length === 1));
+    this.heartbeats.sieve = this.trail;
     this.reserved = this.heartbeats.createLane();
   }
 
@@ -55,6 +59,8 @@ export class Sleep {
     this.trail.end();
     this.cycle = undefined;
     this.changedAt = this.heartbeats.position;
+    // Any later beat may have to start a quiet round.
+    this.trail.until = this.heartbeats.time + this.heartbeats.intervalMs;
   }
 
   /** Call before a free node's beat. One out of turn spoils a quiet round. */

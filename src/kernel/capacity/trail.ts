@@ -1,4 +1,5 @@
 import type { Ask } from "../cluster/ask.ts";
+import type { Sieve } from "../cluster/lane.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import { type Dismissal, missChances, needMbOf, PLENTY } from "./dismissal.ts";
 
@@ -6,7 +7,7 @@ import { type Dismissal, missChances, needMbOf, PLENTY } from "./dismissal.ts";
  * What the last pass came to. If it found nothing to do, then until something changes the passes for nodes that are
  * too small for all of that would go the same way, and are only counted.
  */
-export class Trail {
+export class Trail implements Sieve {
   /** The asks that were offered the node. */
   readonly asks: Ask<CapacityAttempt>[] = [];
   /** Whether one was refused for a reason that another node, or a later moment, may not share. */
@@ -14,8 +15,9 @@ export class Trail {
   private readonly dismissals: Dismissal[] = [];
   private dismissed = 0;
   /** Passes are counted for nodes that have less than this. */
-  private needMb = 0;
-  private repeats = 0;
+  needMb = 0;
+  repeats = 0;
+  until = 0;
 
   covers(nodeMb: number): boolean {
     if (nodeMb >= this.needMb) return false;

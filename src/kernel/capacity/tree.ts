@@ -1,11 +1,10 @@
 import { mayUseLabel, type QueueConfig } from "../../config/capacity/queue-config.ts";
 import type { QueueState } from "../../config/door.ts";
-import { NOTHING } from "../cluster/calculator.ts";
 import type { Context } from "./context.ts";
 import { Entitlements } from "./entitlement/entitlements.ts";
 import { LeafQueue } from "./leaf.ts";
 import { CapacityQueue } from "./queue.ts";
-import { QueueLimit } from "./queue-limit.ts";
+import { handDown, measureRoom } from "./queue-limit.ts";
 import { rankChildren } from "./queue-order.ts";
 
 /** The live queues. */
@@ -16,11 +15,9 @@ export class QueueTree {
   readonly queues = new Map<string, CapacityQueue>();
   /** Moves whenever the queues, their order or their entitlements may have changed. */
   version = 0;
-  private readonly queueLimit: QueueLimit;
 
   constructor(private readonly context: Context) {
     this.entitlements = new Entitlements(context.config, context.cluster, context.calculator);
-    this.queueLimit = new QueueLimit(context);
     this.root = this.build(context.config.root, undefined);
     this.resize(this.root);
   }
@@ -116,11 +113,9 @@ export class QueueTree {
       queue.resize();
       return;
     }
-    const [share] = queue.shares;
-    this.queueLimit.capAtMaximum(share);
-    share.blocked.set(NOTHING);
+    const room = measureRoom(queue.shares[0], this.context);
     for (const child of queue.children) {
-      this.queueLimit.handDown(share, child.shares[0]);
+      handDown(room, child.shares[0], this.context);
       this.resizeLeaves(child);
     }
   }

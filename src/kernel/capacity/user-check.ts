@@ -28,11 +28,11 @@ export class UserCheck {
       this.exceeds(user.shareIn(0).used, attempt.shareIn(0).reserved, limit)
     )
       return undefined;
-    return this.amount.set(used).subtract(limit);
+    return calculator.difference(this.amount, used, limit);
   }
 
   exceeds(used: Resource, released: Resource, limit: Resource): boolean {
     const { calculator, cluster } = this.context;
-    return calculator.compare(cluster.total, this.amount.set(used).subtract(released), limit) > 0;
+    return calculator.compare(cluster.total, calculator.difference(this.amount, used, released), limit) > 0;
   }
 }

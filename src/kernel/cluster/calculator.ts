@@ -23,6 +23,10 @@ export interface Calculator {
   /** Like `fits`, but ignores the types that `size` has none of. */
   holdsOne(room: Resource, size: Resource): boolean;
   anyPositive(amount: Resource): boolean;
+  /** Sets the types that count, and only those. */
+  difference(result: Resource, a: Resource, b: Resource): Resource;
+  /** Adds, then rounds down. */
+  roundedSum(result: Resource, a: Resource, b: Resource, step: Resource): Resource;
   roundUp(amount: Resource, step: Resource): Resource;
   roundDown(amount: Resource, step: Resource): Resource;
   /** Multiplies, then rounds to a step. */
@@ -94,6 +98,15 @@ class MemoryCalculator implements Calculator {
 
   anyPositive(amount: Resource): boolean {
     return amount.memory > 0;
+  }
+
+  difference(result: Resource, a: Resource, b: Resource): Resource {
+    result.memory = a.memory - b.memory;
+    return result;
+  }
+
+  roundedSum(result: Resource, a: Resource, b: Resource, step: Resource): Resource {
+    return onlyMemory(result, stepDown(a.memory + b.memory, step.memory));
   }
 
   roundUp(amount: Resource, step: Resource): Resource {
@@ -188,6 +201,14 @@ class DominantCalculator implements Calculator {
 
   anyPositive(amount: Resource): boolean {
     return !amount.fitsIn(NOTHING);
+  }
+
+  difference(result: Resource, a: Resource, b: Resource): Resource {
+    return result.set(a).subtract(b);
+  }
+
+  roundedSum(result: Resource, a: Resource, b: Resource, step: Resource): Resource {
+    return this.roundDown(result.set(a).add(b), step);
   }
 
   roundUp(amount: Resource, step: Resource): Resource {

@@ -1,4 +1,4 @@
-import { Bitset } from "../../support/bitset.ts";
+import { Lane, NO_RANK, type Sieve } from "./lane.ts";
 import type { ClusterNode } from "./node.ts";
 
 /** A position is `time * SLOTS + slot`. Slot 0 is for all that precedes a millisecond's beats. */
@@ -7,14 +7,8 @@ const SLOTS = 2 ** 16;
 export const MAX_TIME_MS = 2 ** 37 - 2 ** 24;
 /** Fewer nodes than this are in the cache already. */
 const FEWEST_TO_PREFETCH = 2048;
+const RANKS_TO_PREFETCH = 96;
 const GOLDEN_RATIO = 0.6180339887498949;
-
-/** Nodes that beat or sleep together. A node in a closed lane, or in none, is asleep. */
-export class Lane {
-  open = true;
-  size = 0;
-  ranks = new Bitset(0);
-}
 
 /**
  * The order of all periodic heartbeats. A policy sorts nodes into lanes to say which beats can matter, and
@@ -24,17 +18,21 @@ export class Heartbeats {
   /** Now, in the order of beats. Keep it as a mark for `missedSince` and `lastMissed`. */
   position = 0;
   time = 0;
+  sieve: Sieve = { needMb: 0, until: 0, repeats: 0 };
 
   private readonly lanes: Lane[] = [];
   /** By phase, then index. */
   private order: ClusterNode[] = [];
+  /** By rank, so that a beat is counted without fetching its node. Room is infinite unless the lane is sieved. */
+  private phases = new Int32Array(0);
+  private roomMb = new Float64Array(0);
   private firstRankAtPhase = new Int32Array(0);
   private reorder = true;
   /** The next beat to consider is that of `order[cursor]` in the cycle that starts at `cycleStart`. */
   private cycleStart = 0;
   private cursor = 0;
   /** The ranks last read ahead. What was read is kept, or the compiler would leave the reading out. */
-  private readonly fetched = new Int32Array(48);
+  private readonly fetched: ClusterNode[] = [];
   private fetchedFrom = 0;
   private fetchedTo = -1;
   checksum = 0;
@@ -55,24 +53,26 @@ export class Heartbeats {
     return this.position === this.time * SLOTS + node.index + 1;
   }
 
-  createLane(): Lane {
-    const lane = new Lane();
-    lane.ranks = new Bitset(this.order.length);
+  createLane(sieved = false): Lane {
+    const lane = new Lane(this.order.length, sieved);
     this.lanes.push(lane);
     return lane;
   }
 
+  /** For a sieved lane, call it whenever the node's room changes. A node in no lane is asleep. */
   assign(node: ClusterNode, lane: Lane | undefined): void {
-    const old = node.lane;
+    const { lane: old, rank } = node;
+    const ranked = !this.reorder;
+    if (ranked && lane !== undefined) this.noteRoom(node, lane);
     if (old === lane) return;
     node.lane = lane;
     if (old !== undefined) {
       old.size--;
-      if (!this.reorder) old.ranks.delete(node.rank);
+      if (ranked) old.delete(rank);
     }
     if (lane !== undefined) {
       lane.size++;
-      if (!this.reorder) lane.ranks.add(node.rank);
+      if (ranked) lane.add(rank);
     }
   }
 
@@ -101,8 +101,8 @@ export class Heartbeats {
     if (!this.skipping || lane.size === 0) return undefined;
     if (this.reorder) this.sortNodes();
     const beating = this.position !== this.time * SLOTS;
-    let rank = lane.ranks.previous(beating ? this.cursor - 1 : this.cursor);
-    if (rank < 0) rank = lane.ranks.previous(this.order.length);
+    let rank = lane.previous(beating ? this.cursor - 1 : this.cursor);
+    if (rank < 0) rank = lane.previous(this.order.length);
     const node = this.order[rank];
     return this.lastBeatOf(node) > mark ? node : undefined;
   }
@@ -124,14 +124,12 @@ export class Heartbeats {
     return !this.skipping || node.lane?.open === true || !this.isTurnOf(node);
   }
 
-  /** The nodes of the open lanes, in no particular order. */
+  /** The nodes of the open lanes. */
   awakeNodes(): ClusterNode[] {
     if (this.reorder) this.sortNodes();
     const nodes: ClusterNode[] = [];
-    for (const { open, ranks } of this.lanes) {
-      for (let rank = open ? ranks.next(0) : -1; rank >= 0; rank = ranks.next(rank + 1))
-        nodes.push(this.order[rank]);
-    }
+    for (let rank = this.nextAwake(0); rank !== NO_RANK; rank = this.nextAwake(rank + 1))
+      nodes.push(this.order[rank]);
     return nodes;
   }
 
@@ -146,42 +144,54 @@ export class Heartbeats {
    */
   nextBefore(limit: number, evenAsleep: boolean): ClusterNode | undefined {
     if (this.reorder) this.sortNodes();
-    let { cycleStart } = this;
-    let rank = this.nextRank(this.cursor, evenAsleep);
-    if (rank < 0 && cycleStart + this.intervalMs < limit) {
-      cycleStart += this.intervalMs;
-      rank = this.nextRank(0, evenAsleep);
-    }
-    if (rank >= 0) {
-      const node = this.order[rank];
-      if (cycleStart + node.phaseMs < limit) {
-        if (rank < this.fetchedFrom || rank > this.fetchedTo) this.prefetch(rank);
-        this.cycleStart = cycleStart;
-        this.cursor = rank + 1;
-        this.time = cycleStart + node.phaseMs;
-        this.position = this.time * SLOTS + node.index + 1;
-        return node;
+    const { sieve } = this;
+    let { cycleStart, cursor } = this;
+    for (;;) {
+      let rank = this.nextRank(cursor, evenAsleep);
+      if (rank === NO_RANK && cycleStart + this.intervalMs < limit) {
+        cycleStart += this.intervalMs;
+        rank = this.nextRank(0, evenAsleep);
       }
+      const time = rank === NO_RANK ? limit : cycleStart + this.phases[rank];
+      if (time >= limit) break;
+      cursor = rank + 1;
+      if (this.roomMb[rank] < sieve.needMb && time < sieve.until && !evenAsleep) {
+        sieve.repeats++;
+        continue;
+      }
+      if (rank < this.fetchedFrom || rank >= this.fetchedTo) this.prefetch(rank);
+      const node = this.order[rank];
+      this.cycleStart = cycleStart;
+      this.cursor = cursor;
+      this.time = time;
+      this.position = time * SLOTS + node.index + 1;
+      return node;
     }
     this.moveTo(limit);
     return undefined;
   }
 
-  /** Reads the next nodes of the same lane, for the reason given at `Lookahead`. */
+  private noteRoom({ rank, available }: ClusterNode, { sieved }: Lane): void {
+    this.roomMb[rank] = sieved ? available.memory : Infinity;
+  }
+
+  /** Reads the next nodes that are awake, for the reason given at `Lookahead`. */
   private prefetch(from: number): void {
     const { order, fetched } = this;
-    if (order.length < FEWEST_TO_PREFETCH || order[from].lane === undefined) return;
-    let count = 0;
-    const { ranks } = order[from].lane as Lane;
-    for (let rank = from; rank >= 0 && count < fetched.length; rank = ranks.next(rank + 1))
-      fetched[count++] = rank;
-    let sum = 0;
-    for (let at = 0; at < count; at++)
-      sum |= order[fetched[at]].index | order[fetched[at]].phaseMs | order[fetched[at]].running;
-    for (let at = 0; at < count; at++) sum |= order[fetched[at]].available.vcores;
-    this.checksum = sum;
+    const to = from + RANKS_TO_PREFETCH;
     this.fetchedFrom = from;
-    this.fetchedTo = fetched[count - 1];
+    this.fetchedTo = to;
+    if (order.length < FEWEST_TO_PREFETCH) return;
+    let count = 0;
+    for (const lane of this.lanes) {
+      if (!lane.open) continue;
+      for (let rank = lane.next(from); rank < to; rank = lane.next(rank + 1)) fetched[count++] = order[rank];
+    }
+    let sum = 0;
+    for (let at = 0; at < count; at++) sum |= fetched[at].index | fetched[at].rank | fetched[at].hash;
+    for (let at = 0; at < count; at++)
+      sum |= fetched[at].available.vcores | (fetched[at].reservation?.id ?? 0);
+    this.checksum = sum;
   }
 
   private moveTo(time: number): void {
@@ -192,13 +202,16 @@ export class Heartbeats {
   }
 
   private nextRank(from: number, evenAsleep: boolean): number {
-    if (evenAsleep) return from < this.order.length ? from : -1;
-    let least = -1;
-    for (let i = 0; i < this.lanes.length; i++) {
-      const lane = this.lanes[i];
-      if (!lane.open || lane.size === 0) continue;
-      const rank = lane.ranks.next(from);
-      if (rank >= 0 && (least < 0 || rank < least)) least = rank;
+    if (!evenAsleep) return this.nextAwake(from);
+    return from < this.order.length ? from : NO_RANK;
+  }
+
+  private nextAwake(from: number): number {
+    const { lanes } = this;
+    let least = NO_RANK;
+    for (let at = 0; at < lanes.length; at++) {
+      const lane = lanes[at];
+      if (lane.open && lane.size > 0) least = Math.min(least, lane.next(from));
     }
     return least;
   }
@@ -208,12 +221,15 @@ export class Heartbeats {
     this.reorder = false;
     this.order = this.order.filter((node) => !node.removed);
     this.order.sort((a, b) => a.phaseMs - b.phaseMs || a.index - b.index);
-    for (const lane of this.lanes) lane.ranks = new Bitset(this.order.length);
+    for (const lane of this.lanes) lane.clear(this.order.length);
+    this.phases = Int32Array.from(this.order, ({ phaseMs }) => phaseMs);
+    this.roomMb = new Float64Array(this.order.length);
     this.firstRankAtPhase = new Int32Array(this.intervalMs);
     let phase = 0;
     for (const [rank, node] of this.order.entries()) {
       node.rank = rank;
-      node.lane?.ranks.add(rank);
+      node.lane?.add(rank);
+      if (node.lane !== undefined) this.noteRoom(node, node.lane);
       while (phase <= node.phaseMs) this.firstRankAtPhase[phase++] = rank;
     }
     this.firstRankAtPhase.fill(this.order.length, phase);

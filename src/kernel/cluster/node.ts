@@ -1,8 +1,8 @@
 import type { NodeSpec } from "../../workload/node-spec.ts";
 import type { Attempt } from "./app.ts";
 import type { Container } from "./container.ts";
-import type { Lane } from "./heartbeats.ts";
 import { nodeHash } from "./id-hashes.ts";
+import type { Lane } from "./lane.ts";
 import type { PlaceNames } from "./places.ts";
 import { Resource } from "./resource.ts";
 

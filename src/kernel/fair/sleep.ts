@@ -1,4 +1,5 @@
-import type { Heartbeats, Lane } from "../cluster/heartbeats.ts";
+import type { Heartbeats } from "../cluster/heartbeats.ts";
+import type { Lane } from "../cluster/lane.ts";
 import type { Resource } from "../cluster/resource.ts";
 import type { Claims } from "./claims.ts";
 import type { LocalityClock } from "./locality-delay.ts";
