@@ -2,7 +2,10 @@ import { grown } from "../../support/arrays.ts";
 import type { Usage } from "../view.ts";
 import { noTime } from "../waiting/reason-clock.ts";
 
-/** The columns of an account's row. The peaks are those since `restartPeaks`. */
+/**
+ * The columns of an account's row. The peaks are those since `restartPeaks`. A row starts at a multiple of 8, so `|`
+ * adds a column, and without a check for overflow.
+ */
 const MEMORY_MB = 0;
 const VCORES = 1;
 const CONTAINERS = 2;
@@ -56,18 +59,17 @@ export class AccountTable {
     const change = granted > 0 && memoryMb === 0 && demandMb < 0 ? DEMAND_FELL : MOVED;
     for (let id = account; id !== NO_PARENT; id = parents[id]) {
       const at = id * ROW;
-      const before = rows[at + MEMORY_MB];
-      const demand = rows[at + DEMAND_MB] + demandMb;
       changed[id] |= change;
-      rows[at + DEMAND_MB] = demand;
-      if (demand > rows[at + PEAK_DEMAND_MB]) rows[at + PEAK_DEMAND_MB] = demand;
-      rows[at + CONTAINERS] += granted;
-      rows[at + VCORES] += vcores;
-      if (memoryMb === 0) continue;
-      rows[at + MEMORY_MB_MS] += before * (now - rows[at + SINCE]);
-      rows[at + SINCE] = now;
-      rows[at + MEMORY_MB] = before + memoryMb;
-      if (before + memoryMb > rows[at + PEAK_MEMORY_MB]) rows[at + PEAK_MEMORY_MB] = before + memoryMb;
+      if (granted > 0) rows[at | CONTAINERS] += granted;
+      if (demandMb !== 0) rows[at | DEMAND_MB] += demandMb;
+      if (demandMb > 0) rows[at | PEAK_DEMAND_MB] = Math.max(rows[at | PEAK_DEMAND_MB], rows[at | DEMAND_MB]);
+      if (memoryMb === 0 && vcores === 0) continue;
+      const before = rows[at | MEMORY_MB];
+      rows[at | VCORES] += vcores;
+      rows[at | MEMORY_MB_MS] += before * (now - rows[at | SINCE]);
+      rows[at | SINCE] = now;
+      rows[at | MEMORY_MB] = before + memoryMb;
+      if (memoryMb > 0 && before + memoryMb > rows[at | PEAK_MEMORY_MB]) rows[at | PEAK_MEMORY_MB] = before + memoryMb;
     }
   }
 }

@@ -146,12 +146,14 @@ export class Journal {
         continue;
       }
       const at = tag * ROW;
-      const sinceMs = now - rows[at + SINCE];
-      rows[at + MEMORY_MB_MS] += rows[at + MEMORY_MB] * sinceMs;
-      rows[at + VCORE_MS] += rows[at + VCORES] * sinceMs;
-      rows[at + SINCE] = now;
-      rows[at + MEMORY_MB] += memoryMb;
-      rows[at + VCORES] += vcores;
+      if (what !== REPLACED) {
+        const sinceMs = now - rows[at + SINCE];
+        rows[at + MEMORY_MB_MS] += rows[at + MEMORY_MB] * sinceMs;
+        rows[at + VCORE_MS] += rows[at + VCORES] * sinceMs;
+        rows[at + SINCE] = now;
+        rows[at + MEMORY_MB] += memoryMb;
+        rows[at + VCORES] += vcores;
+      }
       const granted = what === RELEASED ? 0 : 1;
       const demandMb = what === GRANTED ? 0 : -sizeMb;
       rows[at + ASKED_MB] -= granted * sizeMb;
