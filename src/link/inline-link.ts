@@ -4,11 +4,11 @@ import { TimeLoop } from "../kernel/time-loop.ts";
 import type { ClusterView, ViewPart } from "../kernel/view.ts";
 import type { Link } from "./link.ts";
 
-/** Runs the kernel on the caller's thread. */
+/** Runs the kernel on the caller's thread, and only for `receive`, as a batch may be sent from within an actor. */
 export class InlineLink implements Link {
   private readonly kernel: Kernel;
   private readonly loop: TimeLoop;
-  private readonly replies: Reply[] = [];
+  private readonly batches: Batch[] = [];
 
   constructor(setup: KernelSetup) {
     this.kernel = new Kernel(setup);
@@ -16,11 +16,11 @@ export class InlineLink implements Link {
   }
 
   send(batch: Batch): void {
-    this.replies.push(this.loop.advance(batch));
+    this.batches.push(batch);
   }
 
   async receive(): Promise<Reply> {
-    return this.replies.shift() as Reply;
+    return this.loop.advance(this.batches.shift() as Batch);
   }
 
   async view(time: number, parts: readonly ViewPart[]): Promise<ClusterView> {

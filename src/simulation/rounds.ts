@@ -18,6 +18,8 @@ const NEVER = Number.POSITIVE_INFINITY;
  */
 const HEAVY_ROUND = 100;
 const PATIENCE = 8;
+/** A round with more is sent in parts, so that the kernel starts on it while the actors are still writing. */
+const MOST_COMMANDS = 250;
 
 /**
  * Keeps the actors one round ahead of the kernel. While the kernel runs round k, the actors read the facts of
@@ -42,7 +44,9 @@ export class Rounds {
     private readonly roundMs: number,
     private readonly listener: RoundsListener,
   ) {
-    cast.bus.commands$.subscribe((command) => this.commands.push(command));
+    cast.bus.commands$.subscribe((command) => {
+      if (this.commands.push(command) === MOST_COMMANDS) this.send(nextMultiple(command.time, roundMs), true);
+    });
   }
 
   /** Whether nothing more will ever happen. */

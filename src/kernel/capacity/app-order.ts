@@ -180,7 +180,8 @@ export class AppOrder {
         this.loadOf(this.unreserved.set(user.shareIn(0).used).subtract(reserved), weight),
       );
     }
-    if (load > asking.head.load) asking.head.setLoad(load);
+    const ranking = this.leaf.booksIn(partition).asking;
+    if (load > ranking.loadOf(asking)) ranking.setLoad(asking, load);
     user.parked = true;
   }
 
@@ -203,7 +204,7 @@ export class AppOrder {
       if (load > bound || !entry.ranked || !refused.precedes(entry)) continue;
       if (next === undefined || entry.precedes(next)) next = entry;
     }
-    asking.head.setLoad(least);
+    this.leaf.booksIn(0).asking.setLoad(asking, least);
     user.parked = true;
     return next;
   }
@@ -214,7 +215,7 @@ export class AppOrder {
     user.parked = false;
     const partitions = this.context.cluster.partitions.length;
     for (let partition = 0; partition < partitions; partition++)
-      user.shareIn(partition).asking.head.setLoad(0);
+      this.leaf.booksIn(partition).asking.relieve(user.shareIn(partition).asking);
   }
 
   /** Whether the next `reorder` will activate an attempt. */

@@ -21,14 +21,14 @@ export class Container<A extends Attempt = Attempt> {
   slot = -1;
   /** Counts the app's granted containers from 1, across attempts. */
   sequence = 0;
-  /** Counts the cluster's grants and reservations from 1. */
-  grantOrder = 0;
   /** Asked for without a label, and placed in a non-exclusive partition. */
   borrowed = false;
   /** Whether its leaf first knew it as a reservation. */
   wasReserved = false;
   /** Whoever may hold on to it after it has ended must set this, or it will come back as another container. */
   remembered = false;
+  /** Counts the cluster's grants and reservations from 1. `Lookahead` reads it as the last field. */
+  grantOrder = 0;
 
   constructor(
     /** Hadoop's container id within the attempt. */

@@ -69,7 +69,8 @@ export class AccountTable {
       rows[at | MEMORY_MB_MS] += before * (now - rows[at | SINCE]);
       rows[at | SINCE] = now;
       rows[at | MEMORY_MB] = before + memoryMb;
-      if (memoryMb > 0 && before + memoryMb > rows[at | PEAK_MEMORY_MB]) rows[at | PEAK_MEMORY_MB] = before + memoryMb;
+      if (memoryMb > 0 && before + memoryMb > rows[at | PEAK_MEMORY_MB])
+        rows[at | PEAK_MEMORY_MB] = before + memoryMb;
     }
   }
 }

@@ -18,6 +18,34 @@ export class Group<T> {
  */
 export class GroupedRanking<T> {
   readonly heads = new Ranking<Group<T>>();
+  /** The head that was last relieved. It usually gets the same load back at once, so it keeps that for now. */
+  private relieved: Entry<Group<T>> | undefined = undefined;
+
+  /** Takes the group's load to zero. Only `loadOf` and `firstWithin` are sure to know. */
+  relieve({ head }: Group<T>): void {
+    if (head === this.relieved) return;
+    this.relieved?.setLoad(0);
+    this.relieved = head;
+  }
+
+  loadOf({ head }: Group<T>): number {
+    return head === this.relieved ? 0 : head.load;
+  }
+
+  setLoad({ head }: Group<T>, load: number): void {
+    if (head === this.relieved) this.relieved = undefined;
+    if (head.load !== load) head.setLoad(load);
+  }
+
+  /** The first head whose load is at most `bound`. Its `nextWithin` leads to the others. */
+  firstWithin(bound: number): Entry<Group<T>> | undefined {
+    const { relieved } = this;
+    const first = this.heads.firstWithin(bound);
+    if (relieved === undefined || !relieved.ranked) return first;
+    if (first === undefined || !first.precedes(relieved)) return relieved;
+    this.setLoad(relieved.item, 0);
+    return first;
+  }
 
   /** Adds the entry, or moves it to where its key now belongs. */
   place(entry: Entry<T>, group: Group<T>): void {
@@ -54,7 +82,7 @@ export class GroupedWalk<T> {
   start(ranking: GroupedRanking<T>, bound: number): Entry<T> | undefined {
     while (this.followers.size > 0) this.followers.pop();
     this.bound = bound;
-    const head = ranking.heads.firstWithin(bound);
+    const head = ranking.firstWithin(bound);
     this.head = head;
     this.entering = true;
     return head === undefined ? undefined : head.item.first;
