@@ -11,7 +11,7 @@ test("a walk gives the items of the groups within its bound, in order", () => {
   const change = fc.record({
     item: fc.nat(ITEMS - 1),
     key: fc.option(fc.nat(20), { freq: 4 }),
-    load: fc.nat(9),
+    load: fc.option(fc.nat(9), { freq: 3 }),
     bound: fc.nat(9),
   });
   const property = fc.property(fc.array(change, { maxLength: 150, size: "max" }), (changes) => {
@@ -22,6 +22,7 @@ test("a walk gives the items of the groups within its bound, in order", () => {
       Object.assign(new Entry(item), { minor: item }),
     );
     const keys = new Map();
+    const loads = groups.map(() => 0);
     for (const { item, key, load, bound } of changes) {
       const group = groups[item % GROUPS];
       if (key !== null) {
@@ -29,11 +30,14 @@ test("a walk gives the items of the groups within its bound, in order", () => {
         ranking.place(entries[item], group);
         keys.set(item, key);
       } else if (keys.delete(item)) ranking.remove(entries[item], group);
-      group.head.setLoad(load);
+      if (load === null) ranking.relieve(group);
+      else ranking.setLoad(group, load);
+      loads[item % GROUPS] = load ?? 0;
+      expect(groups.map((each) => ranking.loadOf(each))).toEqual(loads);
 
       const walked = [];
       for (let at = walk.start(ranking, bound); at; at = walk.next(at.next())) walked.push(at.item);
-      const within = [...keys.keys()].filter((other) => groups[other % GROUPS].head.load <= bound);
+      const within = [...keys.keys()].filter((other) => loads[other % GROUPS] <= bound);
       expect(walked).toEqual(within.sort((a, b) => keys.get(a) - keys.get(b) || a - b));
     }
   });

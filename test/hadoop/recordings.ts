@@ -13,7 +13,7 @@ const FOLDERS = ["scenarios", "test/hadoop/scenarios"].map((folder) => join(ROOT
 const MOST_NODES = 100;
 /** Cures that Hadoop lacks, and modes that it runs on threads of its own. */
 const NOT_STOCK =
-  /^queuecast\.|\.(schedule-asynchronously\.enable|multi-node-placement-enabled|continuous-scheduling-enabled)$/;
+  /^queuecast\.(?!am\.)|\.(schedule-asynchronously\.enable|multi-node-placement-enabled|continuous-scheduling-enabled)$/;
 
 let built = false;
 

@@ -240,3 +240,18 @@ test("looking at a run, which stops it within a round, changes nothing", async (
   expect(await run.start()).toEqual((await runWithEvents(scenario)).summary);
   expect((await views).slice(0, 4).map(({ time }) => time)).toEqual([1000, 2000, 4000, 5000]);
 });
+
+test.each(["inline", "worker"])(
+  "a round of 700 submissions arrives whole and in order (%s)",
+  async (transport) => {
+    const { summary, events } = await runWithEvents(
+      {
+        nodes: [{ count: 300, memory: "10g", vcores: 10 }],
+        workload: [{ user: "ana", apps: 700, at: "5s", every: "1ms", stages: tasks(1, "1s") }],
+      },
+      { transport },
+    );
+    expect(timesOf(events, "app.submitted")).toEqual(Array.from({ length: 700 }, (_, app) => 5000 + app));
+    expect(summary.apps.finished).toBe(700);
+  },
+);

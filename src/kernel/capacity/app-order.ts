@@ -69,6 +69,8 @@ export class AppOrder {
   /** Hadoop can activate an attempt that has moved on, and then offers it nodes through both leaves. */
   addAbsent(attempt: CapacityAttempt, user: QueueUser): void {
     const place = new Entry(attempt);
+    this.first();
+    this.updateAbsentKeys();
     this.key(place, attempt);
     this.everyone.place(place);
     this.absent.set(attempt, place);
@@ -239,12 +241,30 @@ export class AppOrder {
     return share > 0 ? Math.min((share / weight) * FULL_LOAD, ANY_LOAD - 1) | 0 : 0;
   }
 
+  /** Hadoop compares a newcomer with an absent attempt's present figures, but leaves that attempt where it is. */
+  private updateAbsentKeys(): void {
+    let previous: Place | undefined;
+    for (let place = this.everyone.first(); place !== undefined; place = place.next()) {
+      if (this.absent.get(place.item) === place) {
+        const next = place.next();
+        this.key(place, place.item);
+        if (next?.precedes(place)) place.copyKey(next);
+        if (previous !== undefined && place.precedes(previous)) place.copyKey(previous);
+      }
+      previous = place;
+    }
+  }
+
   private rank(attempt: CapacityAttempt): void {
     const { entry, shares } = attempt;
     this.key(entry, attempt);
     if (entry.ranked) {
       this.everyone.remove(entry);
       this.unranked.add(attempt);
+    }
+    if (this.hasAbsent) {
+      this.updateAbsentKeys();
+      this.first();
     }
     for (let partition = 0; partition < shares.length; partition++) this.noteAsking(attempt, partition);
   }
