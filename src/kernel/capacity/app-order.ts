@@ -1,8 +1,9 @@
 import { Resource } from "../cluster/resource.ts";
+import { Absentees } from "./absentees.ts";
 import type { CapacityAttempt } from "./attempt.ts";
 import type { Context } from "./context.ts";
 import type { LeafQueue } from "./leaf.ts";
-import { ANY_LOAD, Entry, Ranking } from "./order/ranking.ts";
+import { ANY_LOAD, type Entry, Ranking } from "./order/ranking.ts";
 import type { QueueUser } from "./user.ts";
 
 type Place = Entry<CapacityAttempt>;
@@ -28,8 +29,7 @@ export class AppOrder {
   /** Most walks need only the attempts that are asking, so the full order is brought up to date on demand. */
   private readonly everyone = new Ranking<CapacityAttempt>();
   private readonly unranked = new Set<CapacityAttempt>();
-  /** The places in `everyone` of attempts that have moved to another leaf. */
-  private readonly absent = new Map<CapacityAttempt, Place>();
+  private readonly absent = new Absentees(this.everyone, (place, attempt) => this.key(place, attempt));
   private readonly toReorder: CapacityAttempt[] = [];
   private readonly unreserved = new Resource();
 
@@ -45,12 +45,9 @@ export class AppOrder {
     for (const attempt of this.toReorder.splice(0)) {
       if (attempt.reorderIn === this) attempt.reorderIn = undefined;
     }
-    for (const [attempt, place] of this.absent) {
-      this.everyone.remove(place);
-      this.key(place, attempt);
-    }
-    for (const attempt of this.attempts()) this.rank(attempt);
-    for (const place of this.absent.values()) this.everyone.place(place);
+    this.absent.rekeyAfter(() => {
+      for (const attempt of this.attempts()) this.rank(attempt);
+    });
   }
 
   add(attempt: CapacityAttempt): void {
@@ -68,12 +65,8 @@ export class AppOrder {
 
   /** Hadoop can activate an attempt that has moved on, and then offers it nodes through both leaves. */
   addAbsent(attempt: CapacityAttempt, user: QueueUser): void {
-    const place = new Entry(attempt);
     this.first();
-    this.updateAbsentKeys();
-    this.key(place, attempt);
-    this.everyone.place(place);
-    this.absent.set(attempt, place);
+    this.absent.add(attempt);
     this.size++;
     user.activatedAttempts++;
     this.leaf.parking.alert();
@@ -81,8 +74,7 @@ export class AppOrder {
 
   /** For an absent attempt that has moved here again. */
   takeBack(attempt: CapacityAttempt): void {
-    this.everyone.remove(this.absent.get(attempt) as Place);
-    this.absent.delete(attempt);
+    this.absent.remove(attempt);
     this.size--;
     attempt.user.activatedAttempts--;
     this.add(attempt);
@@ -241,20 +233,6 @@ export class AppOrder {
     return share > 0 ? Math.min((share / weight) * FULL_LOAD, ANY_LOAD - 1) | 0 : 0;
   }
 
-  /** Hadoop compares a newcomer with an absent attempt's present figures, but leaves that attempt where it is. */
-  private updateAbsentKeys(): void {
-    let previous: Place | undefined;
-    for (let place = this.everyone.first(); place !== undefined; place = place.next()) {
-      if (this.absent.get(place.item) === place) {
-        const next = place.next();
-        this.key(place, place.item);
-        if (next?.precedes(place)) place.copyKey(next);
-        if (previous !== undefined && place.precedes(previous)) place.copyKey(previous);
-      }
-      previous = place;
-    }
-  }
-
   private rank(attempt: CapacityAttempt): void {
     const { entry, shares } = attempt;
     this.key(entry, attempt);
@@ -263,7 +241,7 @@ export class AppOrder {
       this.unranked.add(attempt);
     }
     if (this.hasAbsent) {
-      this.updateAbsentKeys();
+      this.absent.updateKeys();
       this.first();
     }
     for (let partition = 0; partition < shares.length; partition++) this.noteAsking(attempt, partition);

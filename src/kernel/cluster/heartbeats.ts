@@ -31,7 +31,7 @@ export class Heartbeats {
   /** The next beat to consider is that of `order[cursor]` in the cycle that starts at `cycleStart`. */
   private cycleStart = 0;
   private cursor = 0;
-  /** The ranks last read ahead. What was read is kept, or the compiler would leave the reading out. */
+  /** The nodes last read ahead, and their range of ranks. What was read is kept, or the compiler would leave the reading out. */
   private readonly fetched: ClusterNode[] = [];
   private fetchedFrom = 0;
   private fetchedTo = -1;
