@@ -92,13 +92,11 @@ export class Search {
 
   private inParent(share: QueueShare, node: Node): Outcome {
     const { queueLimit } = this;
+    const { reservedByMetrics } = share.queue;
     const ceiling = queueLimit.ceiling(share, this.proposal.borrowing);
-    if (queueLimit.isReached(share, ceiling)) {
-      const { reservedByMetrics } = share.queue;
-      if (!queueLimit.isRelievedBy(reservedByMetrics, share, ceiling)) {
-        if (reservedByMetrics.isZero) share.entry.setLoad(NEEDS_ROOM);
-        return "passed";
-      }
+    if (queueLimit.isReached(share, ceiling) && !queueLimit.isRelievedBy(reservedByMetrics, share, ceiling)) {
+      if (reservedByMetrics.isZero) share.entry.setLoad(NEEDS_ROOM);
+      return "passed";
     }
     return this.amongChildren(share, node);
   }
@@ -116,23 +114,16 @@ export class Search {
     let roomMb = this.plainRoomMb(room);
     for (let at = children.firstWithin(bound); at !== undefined; at = children.after(at, bound)) {
       const child = at.item;
-      const { books } = child;
-      if (books === undefined) {
-        if (child.entry.load === PARKED) context.parkedParents.unpark(child);
-      } else if (roomMb >= 0 && this.isDismissed(child, roomMb, node)) continue;
-      handDown(room, child, context);
-      const answer = books === undefined ? this.inParent(child, node) : this.visit(books, node, roomMb);
-      if (answer === "passed") {
-        if (books === undefined) context.parkedParents.parkIfIdle(child, this.passes);
-        continue;
-      }
+      if (roomMb >= 0 && this.isDismissed(child, roomMb, node)) continue;
+      const answer = this.inChild(child, room, node, roomMb);
+      if (answer === "passed") continue;
       if (passesParked) share.passes?.add(this.passes, room, at);
       if (answer === "proposed") return answer;
       // The room that the child could not use is kept from those behind it.
       if (outcome === "passed") share.blocked.set(NOTHING);
       outcome = answer;
       passesParked = false;
-      const unused = books === undefined ? child.blocked : child.room;
+      const unused = child.books === undefined ? child.blocked : child.room;
       if (calculator.compare(cluster.total, unused, NOTHING) >= 0) {
         share.blocked.add(unused);
         room.subtract(unused);
@@ -144,6 +135,20 @@ export class Search {
     // Under the dominant calculator, a parent with no room above it may still hand some of one type down.
     if (bound === ALERT && !calculator.dominant && !children.anyWithin(ALERT))
       share.entry.setLoad(NEEDS_ROOM);
+    return outcome;
+  }
+
+  private inChild(child: QueueShare, room: Resource, node: Node, roomMb: number): Outcome {
+    const { context } = this;
+    if (child.books !== undefined) {
+      handDown(room, child, context);
+      return this.visit(child.books, node, roomMb);
+    }
+    // Unparking sets the limit of an earlier pass, so it comes first.
+    if (child.entry.load === PARKED) context.parkedParents.unpark(child);
+    handDown(room, child, context);
+    const outcome = this.inParent(child, node);
+    if (outcome === "passed") context.parkedParents.parkIfIdle(child, this.passes);
     return outcome;
   }
 

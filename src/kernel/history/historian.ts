@@ -1,6 +1,6 @@
 import { ROOT } from "../../config/queue-path.ts";
 import { ensure } from "../../support/maps.ts";
-import { REVIEW_MS } from "../batch.ts";
+import { nextMultiple, REVIEW_MS } from "../batch.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 import { REASONS } from "../cluster/reasons.ts";
 import type { Scheduler } from "../cluster/scheduler.ts";
@@ -62,8 +62,7 @@ export class Historian {
 
   /** When `sample` must next be called. */
   get dueAt(): number {
-    const { stepMs } = this.sheets.cluster;
-    return (Math.floor(this.sampledAt / stepMs) + 1) * stepMs;
+    return nextMultiple(this.sampledAt, this.sheets.cluster.stepMs);
   }
 
   /** Returns `dueAt`. */
